@@ -1,0 +1,74 @@
+import {type FieldSchema, type ListedFields, STATUS_FIELDS} from './fields.ts';
+
+/** From best to worst. */
+export const CHECK_STATUSES = ['online', 'pending', 'offline'] as const;
+export type CheckStatus = (typeof CHECK_STATUSES)[number];
+
+/** The most masters that one list names, and that a client or a game server learns. */
+export const MAX_MASTERS = 8;
+
+export const SERVER_ID_PATTERN = '[A-Za-z0-9_-]{16}';
+
+export interface ListedAddress {
+  IP: string;
+  Port: number;
+  SQPPort: number;
+  SQPStatus: CheckStatus;
+}
+
+export interface ListEntry extends ListedFields, ListedAddress {
+  ID: string;
+  Country?: string;
+  DetailsRevision?: number;
+  /** Every address of a server that has several, the best first. */
+  Addresses?: ListedAddress[];
+  IsOfficial: boolean;
+  LastSeen: string;
+}
+
+/** What `list.json` and the change files start with. */
+export interface ListHeader {
+  Epoch: string;
+  Revision: number;
+  GeneratedAt: string;
+  /** The base URLs of the live masters; empty on a master that stands alone. */
+  Masters: string[];
+}
+
+export interface ServerList extends ListHeader {
+  Servers: ListEntry[];
+}
+
+/** Every field of an entry but `Addresses`. */
+export const ENTRY_FIELDS = {
+  ID: {type: 'string', description: 'Opaque and URL-safe; the same on every master.'},
+  IP: {type: 'string', description: 'The best address: online first, then IPv4.'},
+  ...STATUS_FIELDS,
+  Country: {type: 'string', description: 'ISO 3166-1 alpha-2, where the master has a GeoIP file.'},
+  DetailsRevision: {
+    type: 'integer',
+    minimum: 1,
+    maximum: 2 ** 48,
+    description: 'Present when /servers/{ID}.json exists, and different whenever its content is.',
+  },
+  IsOfficial: {type: 'boolean', description: 'Whether the server posted a whitelisted APIKey.'},
+  SQPStatus: {type: 'string', enum: CHECK_STATUSES, description: "The checker's verdict."},
+  LastSeen: {type: 'string', description: 'When the server last posted, in UTC.'},
+} as const satisfies Record<string, FieldSchema>;
+
+export const REQUIRED_ENTRY_FIELDS = [
+  'ID',
+  'IP',
+  'Port',
+  'SQPPort',
+  'QueryProtocol',
+  'Name',
+  'IsOfficial',
+  'SQPStatus',
+  'LastSeen',
+] as const;
+
+/** `2027-01-05T07:40:12Z` */
+export function formatTime(unixMs: number): string {
+  return `${new Date(unixMs).toISOString().slice(0, 19)}Z`;
+}

@@ -1,0 +1,44 @@
+import {WINDOW_SECONDS} from './changes.ts';
+import {SERVER_ID_PATTERN} from './list.ts';
+
+// Each name is both a path in the publisher's directory and a URL below the master's.
+export const LIST_FILE = 'list.json';
+export const HISTORY_FILE = 'history.json';
+export const SITE_FILE = 'site.json';
+export const PAGE_FILE = 'index.html';
+
+export function changeFile(windowSeconds: number): string {
+  return `changes/${windowSeconds}.json`;
+}
+
+export function detailsFile(id: string): string {
+  return `servers/${id}.json`;
+}
+
+/** The web page's files, as the build leaves them in `dist/public`. */
+export const PAGE_FILES = [PAGE_FILE, 'app.js', 'app.css', 'embed.js', 'favicon.svg'];
+
+/** Matches every file that is served, and so no temporary one. nginx and the API both go by it. */
+export function servedFilesPattern(): string {
+  const names = [LIST_FILE, HISTORY_FILE, SITE_FILE, ...PAGE_FILES, ...WINDOW_SECONDS.map(changeFile)];
+  return [...names, detailsFile(SERVER_ID_PATTERN)].join('|').replaceAll('.', '[.]');
+}
+
+/** `site.json`: the settings of the web page. */
+export interface Site {
+  Title: string;
+  /** Such as `steam://connect/{address}`; also knows `{ip}`, `{port}` and `{id}`. Empty for no Join link. */
+  JoinUrl: string;
+}
+
+/** The peaks of one stretch of time, offline servers left out. */
+export type Sample = [unixSeconds: number, players: number, servers: number];
+
+/** `history.json`, oldest first. Stretches in which no publisher ran have no sample. */
+export interface History {
+  GeneratedAt: string;
+  /** A sample for every five minutes. */
+  Day: Sample[];
+  /** A sample for every hour. */
+  Week: Sample[];
+}

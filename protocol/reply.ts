@@ -1,0 +1,59 @@
+import {MusterError} from './errors.ts';
+
+/** Every way in which a master refuses a request, with its HTTP status. */
+export const REFUSAL_STATUS = {
+  invalid_json: 400,
+  invalid_field: 400,
+  unknown_field: 400,
+  invalid_request: 400,
+  origin_not_allowed: 400,
+  address_not_allowed: 403,
+  banned: 403,
+  wrong_master_key: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  request_timeout: 408,
+  too_many_servers: 409,
+  list_full: 409,
+  too_many_masters: 409,
+  too_large: 413,
+  rate_limited: 429,
+  unavailable: 503,
+} as const;
+
+export type RefusalCode = keyof typeof REFUSAL_STATUS;
+
+export const WARNING_CODES = ['sqp_unreachable', 'unknown_api_key', 'players_over_max'] as const;
+
+export interface Warning {
+  code: (typeof WARNING_CODES)[number];
+  message: string;
+}
+
+export interface SuccessReply {
+  status: 'success';
+  /** The base URLs of the live masters. */
+  masters?: string[];
+  warnings?: Warning[];
+}
+
+export interface ErrorReply {
+  status: 'error';
+  code: RefusalCode;
+  message: string;
+}
+
+/** A request that is turned down. Its message is meant for whoever sent it. */
+export class Refusal extends MusterError<RefusalCode> {
+  override readonly name = 'Refusal';
+  readonly retryAfterSeconds: number | undefined;
+
+  constructor(code: RefusalCode, message: string, retryAfterSeconds?: number) {
+    super(code, message);
+    this.retryAfterSeconds = retryAfterSeconds;
+  }
+
+  toJSON(): ErrorReply {
+    return {status: 'error', code: this.code, message: this.message};
+  }
+}
