@@ -1,0 +1,80 @@
+import {messageOf, MusterError} from '../../protocol/errors.ts';
+
+/** A download that trickles is given up after this many timeouts. */
+const MAX_TIMEOUTS_PER_DOWNLOAD = 12;
+
+export interface DownloadOptions {
+  /** Default: the global `fetch`. */
+  fetch?: typeof fetch;
+  /** How long a master may stay silent, before or during a reply. Default: 10,000. */
+  timeoutMs?: number;
+  /** The largest file that is read, after decompression. Default: 64 MiB. */
+  maxBytes?: number;
+}
+
+export interface Attempt {
+  signal?: AbortSignal;
+  /** Called when a reply begins, which shows that the master is alive. */
+  onReply?: () => void;
+}
+
+export interface Download {
+  json: unknown;
+  bytes: number;
+  /** The time by the master's clock; NaN if the reply does not tell. */
+  masterTimeMs: number;
+}
+
+export const DEFAULT_MAX_BYTES = 64 * 1024 * 1024;
+
+/** Throws `unreachable`, or `bad_reply` when the master answered with anything but JSON of a sane size. */
+export async function download(url: string, options: DownloadOptions & Attempt): Promise<Download> {
+  const {fetch: request = fetch, timeoutMs = 10_000, maxBytes = DEFAULT_MAX_BYTES, signal} = options;
+  signal?.throwIfAborted();
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(new Error('timed out'));
+  signal?.addEventListener('abort', abort);
+  const deadline = setTimeout(abort, timeoutMs * MAX_TIMEOUTS_PER_DOWNLOAD);
+  let silence = setTimeout(abort, timeoutMs);
+  try {
+    const response = await request(url, {signal: controller.signal});
+    options.onReply?.();
+    if (!response.ok || !response.body) throw badReply(`HTTP status ${response.status}`);
+    if (isDowngrade(url, response.url)) throw badReply('redirected from https to http');
+
+    const reader: ReadableStreamDefaultReader<Uint8Array> = response.body.getReader();
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      clearTimeout(silence);
+      silence = setTimeout(abort, timeoutMs);
+      bytes += read.value.length;
+      if (bytes > maxBytes) throw badReply(`the reply is over ${maxBytes} bytes`);
+      chunks.push(read.value);
+    }
+    // A cache keeps the origin's Date, and tells in Age how long ago that was.
+    const cachedMs = 1000 * (Number(response.headers.get('Age')) || 0);
+    const masterTimeMs = Date.parse(response.headers.get('Date') ?? '') + cachedMs;
+    return {json: JSON.parse(await new Blob(chunks).text()), bytes, masterTimeMs};
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (error instanceof MusterError) throw error;
+    if (error instanceof SyntaxError) throw badReply('the reply is not JSON');
+    // Node says only "fetch failed", and keeps the reason in the cause.
+    const reason = (error instanceof Error && error.cause) || error;
+    throw new MusterError('unreachable', messageOf(reason), {cause: error});
+  } finally {
+    clearTimeout(silence);
+    clearTimeout(deadline);
+    signal?.removeEventListener('abort', abort);
+    abort();
+  }
+}
+
+export function isDowngrade(fromUrl: string, toUrl: string): boolean {
+  return fromUrl.startsWith('https:') && toUrl.startsWith('http:');
+}
+
+function badReply(message: string): MusterError {
+  return new MusterError('bad_reply', message);
+}

@@ -1,0 +1,77 @@
+import {formatEndpoint} from '../../protocol/address.ts';
+import type {ListEntry} from '../../protocol/list.ts';
+import {fold, oncePerEntry} from './fold.ts';
+
+/** A server must meet everything that is given. Texts ignore case and accents; an empty one asks for nothing. */
+export interface ServerFilter {
+  /** Words that must all occur in the name, game, map, mode, region, tags or address. */
+  search?: string;
+  game?: string;
+  map?: string;
+  mode?: string;
+  version?: string;
+  region?: string;
+  country?: string;
+  /** The server must have all of these. */
+  tags?: readonly string[];
+  notEmpty?: boolean;
+  notFull?: boolean;
+  noPassword?: boolean;
+  official?: boolean;
+  /** Leaves out servers that the checker found offline. Those not checked yet stay. */
+  notOffline?: boolean;
+}
+
+type Test = (server: ListEntry) => boolean | undefined;
+
+const LABELS = [
+  ['game', 'Game'],
+  ['map', 'Map'],
+  ['mode', 'Mode'],
+  ['version', 'Version'],
+  ['region', 'Region'],
+  ['country', 'Country'],
+] as const;
+
+const searchText = oncePerEntry(({Name, Game, Map, Mode, Region, Tags = [], IP, Port}) =>
+  fold([Name, Game, Map, Mode, Region, ...Tags, formatEndpoint(IP, Port)].join(' ')),
+);
+
+/** Keeps the order, so a sorted list need not be sorted again when only the filter changes. */
+export function filterServers<Server extends ListEntry>(
+  servers: readonly Server[],
+  filter: ServerFilter,
+): Server[] {
+  const tests: Test[] = [];
+  if (filter.notEmpty) tests.push(({Players = 0}) => Players > 0);
+  if (filter.notFull) tests.push(({Players = 0, MaxPlayers = 0}) => MaxPlayers === 0 || Players < MaxPlayers);
+  if (filter.noPassword) tests.push((server) => !server.HasPassword);
+  if (filter.official) tests.push((server) => server.IsOfficial);
+  if (filter.notOffline) tests.push((server) => server.SQPStatus !== 'offline');
+  for (const [option, field] of LABELS) {
+    const wanted = filter[option];
+    if (!wanted) continue;
+    const isWanted = sameLabelAs(wanted);
+    tests.push((server) => isWanted(server[field] ?? ''));
+  }
+  for (const isWanted of (filter.tags ?? []).map(sameLabelAs)) tests.push(({Tags}) => Tags?.some(isWanted));
+  const words = fold(filter.search ?? '').match(/\S+/g);
+  if (words) {
+    tests.push((server) => {
+      const text = searchText(server);
+      return words.every((word) => text.includes(word));
+    });
+  }
+  return tests.reduce((kept, test) => kept.filter(test), [...servers]);
+}
+
+/** Thousands of servers share a few labels, so each label is folded once. */
+function sameLabelAs(wanted: string): (label: string) => boolean {
+  const folded = fold(wanted);
+  const verdicts = new Map<string, boolean>();
+  return (label) => {
+    let verdict = verdicts.get(label);
+    if (verdict === undefined) verdicts.set(label, (verdict = fold(label) === folded));
+    return verdict;
+  };
+}

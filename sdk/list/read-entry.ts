@@ -1,0 +1,60 @@
+import {readFieldValue} from '../../protocol/field-values.ts';
+import {type FieldSchema, isObject} from '../../protocol/fields.ts';
+import {ENTRY_FIELDS, type ListEntry, REQUIRED_ENTRY_FIELDS, SERVER_ID_PATTERN} from '../../protocol/list.ts';
+
+const serverId = new RegExp(`^${SERVER_ID_PATTERN}$`);
+// Enough to keep host names and URL syntax out of whatever a game builds from an address.
+const ipAddress = /^(\d{1,3}(\.\d{1,3}){3}|[\da-f]{0,4}:[\da-f:.]{2,40})$/i;
+
+const required = new Set<string>(REQUIRED_ENTRY_FIELDS);
+const entrySchemas: [string, FieldSchema][] = Object.entries(ENTRY_FIELDS);
+const addressSchemas = entrySchemas.filter(([name]) => ['IP', 'Port', 'SQPPort', 'SQPStatus'].includes(name));
+
+export function isServerId(value: unknown): value is string {
+  return typeof value === 'string' && serverId.test(value);
+}
+
+/** The known fields of an entry, held to a heartbeat's rules; or the name of the first field that is bad. */
+export function readEntry(raw: Record<string, unknown>): ListEntry | string {
+  const entry = readFields(raw, entrySchemas);
+  if (typeof entry === 'string') return entry;
+  if (raw.Addresses !== undefined && raw.Addresses !== null) {
+    if (!Array.isArray(raw.Addresses)) return 'Addresses';
+    const addresses = raw.Addresses.map(
+      (address) => isObject(address) && readFields(address, addressSchemas),
+    );
+    if (!addresses.every(isObject)) return 'Addresses';
+    entry.Addresses = addresses;
+  }
+  return entry as unknown as ListEntry;
+}
+
+/** The object that the caller already knows, with the new `LastSeen`, unless something else differs. */
+export function keepIfUnchanged(known: ListEntry | undefined, entry: ListEntry): ListEntry {
+  const names = Object.keys(entry) as (keyof ListEntry)[];
+  if (!known || Object.keys(known).length !== names.length) return entry;
+  if (!names.every((name) => name === 'LastSeen' || isSame(known[name], entry[name]))) return entry;
+  known.LastSeen = entry.LastSeen;
+  return known;
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === 'object' && JSON.stringify(a) === JSON.stringify(b));
+}
+
+function readFields(
+  raw: Record<string, unknown>,
+  schemas: [string, FieldSchema][],
+): Record<string, unknown> | string {
+  const fields: Record<string, unknown> = {};
+  for (const [name, schema] of schemas) {
+    try {
+      const value = readFieldValue(name, schema, raw[name]);
+      if (value !== undefined) fields[name] = value;
+      else if (required.has(name)) return name;
+    } catch {
+      return name;
+    }
+  }
+  return ipAddress.test(String(fields.IP)) ? fields : 'IP';
+}

@@ -1,0 +1,82 @@
+import type {ListEntry} from '../../protocol/list.ts';
+import {fold, oncePerEntry} from './fold.ts';
+
+export const SORT_KEYS = [
+  'players',
+  'name',
+  'game',
+  'map',
+  'mode',
+  'version',
+  'region',
+  'country',
+  'ping',
+] as const;
+export type SortKey = (typeof SORT_KEYS)[number];
+
+export interface ServerOrder<Server = ListEntry> {
+  /** Default: `players`, which puts the busiest first. The others go from low to high. */
+  by?: SortKey;
+  /** Turns the order round. Offline servers, and those that lack the value, still come last. */
+  reverse?: boolean;
+  /** Where `ping` finds a server's round trip. Default: its `PingMs`. */
+  pingOf?: (server: Server) => number | undefined;
+}
+
+const LABEL_FIELDS = {
+  game: 'Game',
+  map: 'Map',
+  mode: 'Mode',
+  version: 'Version',
+  region: 'Region',
+  country: 'Country',
+} as const;
+
+// Larger than any rank, and small enough for their sums to stay exact.
+const LACKS_VALUE = 2 ** 28;
+const OFFLINE = 2 ** 29;
+
+/** Naming a server `!!! Best` gains nothing, and a name of nothing but punctuation has no key at all. */
+const nameKey = oncePerEntry(({Name}) => sortKey(Name).replace(/^[^\p{L}\p{N}]+/u, ''));
+
+/** A sorted copy. Ties go by name and then by `ID`, so rows keep their places between refreshes. */
+export function sortServers<Server extends ListEntry & {PingMs?: number}>(
+  servers: readonly Server[],
+  {by = 'players', reverse = false, pingOf = (server) => server.PingMs}: ServerOrder<Server> = {},
+): Server[] {
+  const direction = reverse ? -1 : 1;
+  const nameDirection = by === 'name' ? direction : 1;
+  const rankOf = by === 'ping' ? pingOf : ranking(servers, by);
+  const rows = servers.map((server) => {
+    const rank = rankOf(server);
+    const place = rank === undefined ? LACKS_VALUE : rank * direction;
+    return {server, name: nameKey(server), place: server.SQPStatus === 'offline' ? place + OFFLINE : place};
+  });
+  rows.sort(
+    (a, b) =>
+      a.place - b.place || compare(a.name, b.name) * nameDirection || compare(a.server.ID, b.server.ID),
+  );
+  return rows.map(({server}) => server);
+}
+
+function ranking(
+  servers: readonly ListEntry[],
+  by: Exclude<SortKey, 'ping'>,
+): (server: ListEntry) => number | undefined {
+  if (by === 'players') return ({Players = 0}) => -Players;
+  if (by === 'name') return (server) => (nameKey(server) === '' ? undefined : 0);
+  const field = LABEL_FIELDS[by];
+  const labels = [...new Set(servers.map((server) => server[field]))].filter((label) => label !== undefined);
+  const sorted = labels.map((label) => ({label, key: sortKey(label)})).sort((a, b) => compare(a.key, b.key));
+  const ranks = new Map<string | undefined, number>(sorted.map(({label}, rank) => [label, rank]));
+  return (server) => ranks.get(server[field]);
+}
+
+/** Compares several times faster than `Intl.Collator`, and also puts `#2` before `#10`. */
+function sortKey(text: string): string {
+  return fold(text).replace(/\d+/g, (digits) => digits.padStart(8, '0'));
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : a === b ? 0 : 1;
+}
