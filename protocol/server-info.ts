@@ -1,0 +1,21 @@
+import type {ListedFields} from './fields.ts';
+
+/**
+ * A query's answer under the heartbeat's names; what a protocol does not report is absent. Counts and ports
+ * are in the heartbeat's bounds. Text is as the server sent it: of any length, and with any characters.
+ */
+export type ServerInfo = Partial<Omit<ListedFields, 'QueryProtocol' | 'SQPPort'>>;
+
+export interface PlayerInfo {
+  name: string;
+  score?: number;
+  durationSeconds?: number;
+  pingMs?: number;
+  bot?: boolean;
+}
+
+export function withoutAbsent<Fields extends object>(fields: Fields): Fields {
+  const present: Partial<Fields> = {};
+  for (const name in fields) if (fields[name] !== undefined) present[name] = fields[name];
+  return present as Fields;
+}

@@ -1,0 +1,57 @@
+import type {QueryProtocol} from '../../protocol/fields.ts';
+import type {PlayerInfo, ServerInfo} from '../../protocol/server-info.ts';
+
+export interface QueryTarget {
+  /** An IP address or a host name. */
+  host: string;
+  /** The UDP query port: a list entry's `SQPPort`. */
+  port: number;
+}
+
+export interface QueryOptions {
+  protocol: QueryProtocol;
+  /** How long one attempt may take, from its first datagram. Default: 2,000. */
+  timeoutMs?: number;
+  /** Default: 2. */
+  attempts?: number;
+  signal?: AbortSignal;
+  /** Also ask who is playing. */
+  players?: boolean;
+  /** Also ask for the server's settings. */
+  rules?: boolean;
+}
+
+export interface QueryResult {
+  protocol: QueryProtocol;
+  /** The address that answered. */
+  ip: string;
+  /** The quickest single round trip of the exchange. */
+  rttMs: number;
+  info: ServerInfo;
+  /** Present when asked for and answered. */
+  players?: PlayerInfo[];
+  /** Present when asked for and answered. */
+  rules?: Record<string, string>;
+  /** What was asked for and is missing or incomplete. */
+  warnings?: string[];
+}
+
+/** A result before the client adds what it measured. */
+export type Answer = Omit<QueryResult, 'protocol' | 'ip' | 'rttMs'>;
+
+export type QueryErrorCode =
+  /** The server stayed silent. */
+  | 'timeout'
+  /** The server answered with something that its protocol does not allow, or with too much. */
+  | 'bad_reply'
+  /** The server answered with a DQP error. */
+  | 'refused'
+  | 'bad_signature'
+  | 'unknown_host'
+  /** This machine has no route to the address, or may not send there. */
+  | 'unreachable'
+  /** Our own socket failed, which says nothing about the server. */
+  | 'socket_error'
+  | 'invalid_option'
+  | 'aborted'
+  | 'closed';
