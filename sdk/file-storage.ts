@@ -1,0 +1,30 @@
+import {hash, randomUUID} from 'node:crypto';
+import {mkdir, readFile, rename, rm, writeFile} from 'node:fs/promises';
+import {join} from 'node:path';
+import {codeOf} from '../protocol/errors.ts';
+import type {ListStorage} from './list/saved-state.ts';
+
+/** Keeps what a `ListClient` remembers in a folder, which is made when needed and which processes may share. */
+export function fileStorage(directory: string): ListStorage {
+  const pathOf = (key: string): string => join(directory, `muster-${hash('sha256', key).slice(0, 16)}.json`);
+  return {
+    async getItem(key) {
+      try {
+        return await readFile(pathOf(key), 'utf8');
+      } catch (error) {
+        if (codeOf(error) === 'ENOENT') return undefined;
+        throw error;
+      }
+    },
+    async setItem(key, value) {
+      const temporary = `${pathOf(key)}.${randomUUID()}.tmp`;
+      await mkdir(directory, {recursive: true});
+      try {
+        await writeFile(temporary, value);
+        await rename(temporary, pathOf(key));
+      } finally {
+        await rm(temporary, {force: true});
+      }
+    },
+  };
+}
