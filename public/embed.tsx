@@ -1,0 +1,71 @@
+import {render} from 'preact';
+import {messageOf} from '../protocol/errors.ts';
+import {ListClient} from '../sdk/list/index.ts';
+import {EmbeddedList} from './page/embedded-list.tsx';
+import {LiveList} from './state/live-list.ts';
+import {readView, VIEW_PARAMETERS} from './state/view.ts';
+import styles from './styles/embed.css';
+
+const ELEMENT_NAME = 'muster-servers';
+const DEFAULT_LIMIT = 10;
+const MAX_LIMIT = 100;
+
+const script = document.currentScript;
+const scriptsMaster = script instanceof HTMLScriptElement ? new URL('.', script.src).href : '';
+
+// Unlike a style element, a constructed sheet needs no permission from the host's Content-Security-Policy.
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(styles);
+
+/** Elements that name the same masters share one download. */
+const liveLists = new Map<string, LiveList>();
+
+function liveListOf(masters: string): LiveList {
+  const live = liveLists.get(masters) ?? new LiveList(new ListClient({masters: masters.match(/[^\s,]+/g) ?? []}));
+  liveLists.set(masters, live);
+  return live;
+}
+
+class ServersElement extends HTMLElement {
+  static observedAttributes = [...VIEW_PARAMETERS, 'tags', 'limit', 'theme', 'master'];
+  readonly #root = this.attachShadow({mode: 'open'});
+  #isDrawn = false;
+
+  connectedCallback(): void {
+    this.#root.adoptedStyleSheets = [sheet];
+    this.#draw();
+  }
+
+  attributeChangedCallback(): void {
+    if (this.#isDrawn) this.#draw();
+  }
+
+  disconnectedCallback(): void {
+    this.#isDrawn = false;
+    render(null, this.#root);
+  }
+
+  #draw(): void {
+    this.#isDrawn = true;
+    const given = new URLSearchParams([...this.attributes].map(({name, value}) => [name, value]));
+    for (const tag of given.get('tags')?.split(',') ?? []) given.append('tag', tag.trim());
+    const view = readView(given);
+    const limit = Math.min(MAX_LIMIT, Math.max(0, parseInt(given.get('limit') ?? '')) || DEFAULT_LIMIT);
+
+    let content;
+    try {
+      const live = liveListOf(given.get('master') || scriptsMaster);
+      content = <EmbeddedList key={`${view.order.by} ${view.order.reverse}`} live={live} view={view} limit={limit} />;
+    } catch (error) {
+      content = <p class="blank">The master attribute is wrong. {messageOf(error)}</p>;
+    }
+    render(
+      <div class="muster" data-theme={given.get('theme')}>
+        <div class="card">{content}</div>
+      </div>,
+      this.#root,
+    );
+  }
+}
+
+if (!customElements.get(ELEMENT_NAME)) customElements.define(ELEMENT_NAME, ServersElement);

@@ -1,0 +1,50 @@
+import type {JSX} from 'preact';
+import {useState} from 'preact/hooks';
+import {formatNumber} from '../parts/wording.ts';
+import type {Totals} from '../state/catalog.ts';
+import {useHistory} from '../state/published-files.ts';
+import {Chart, type Point} from './chart.tsx';
+
+const PERIODS = {
+  Day: {label: '24 hours', seconds: 86_400, stepSeconds: 300},
+  Week: {label: '7 days', seconds: 7 * 86_400, stepSeconds: 3600},
+};
+
+const FIGURES = [
+  {total: 'players', subject: 'Players', position: 1},
+  {total: 'servers', subject: 'Servers', position: 2},
+] as const;
+
+/** `totals` is missing while there is no list. */
+export function Overview({master, totals}: {master: string; totals: Totals | undefined}): JSX.Element {
+  const [span, setSpan] = useState<keyof typeof PERIODS>('Day');
+  const history = useHistory(master);
+  const period = PERIODS[span];
+  // By the master's clock, since the visitor's may be wrong.
+  const nowSeconds = (Date.parse(history.GeneratedAt) || Date.now()) / 1000;
+  const samples = history[span].filter(([seconds]) => seconds <= nowSeconds && seconds >= nowSeconds - period.seconds);
+
+  return (
+    <section class="card overview" aria-label="Activity">
+      {FIGURES.map(({total, subject, position}) => {
+        const points = samples.map((sample): Point => ({unixSeconds: sample[0], value: sample[position]}));
+        if (totals) points.push({unixSeconds: nowSeconds, value: totals[total]});
+        return (
+          <div class={`figure of-${total}`}>
+            <p class="total">
+              <span>{subject} online</span> <b>{totals ? formatNumber(totals[total]) : '–'}</b>
+            </p>
+            <Chart subject={subject} points={points} period={period} />
+          </div>
+        );
+      })}
+      <div class="periods" role="group" aria-label="Period of the charts">
+        {(['Day', 'Week'] as const).map((name) => (
+          <button aria-pressed={name === span} onClick={() => setSpan(name)}>
+            {name}
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,25 @@
+import type {JSX} from 'preact';
+import {CopyButton} from '../parts/copy-button.tsx';
+
+export function FirstServer({master}: {master: string}): JSX.Element {
+  const heartbeat = JSON.stringify({Port: 7777, Name: 'My first server'});
+  return (
+    <section class="card blank">
+      <img src="favicon.svg" alt="" width="44" height="44" />
+      <h2>No servers yet</h2>
+      <p>A game server joins this list by posting a heartbeat. Run this where the game runs, and it appears here within seconds.</p>
+      <Command text={`curl -d '${heartbeat}' ${master}/heartbeat`} label="Copy the curl command" />
+      <p>Or try the page out with simulated servers, on the master's own machine:</p>
+      <Command text={`muster demo --master ${master}`} label="Copy the demo command" />
+    </section>
+  );
+}
+
+function Command({text, label}: {text: string; label: string}): JSX.Element {
+  return (
+    <p class="snippet">
+      <code>{text}</code>
+      <CopyButton text={text} label={label} />
+    </p>
+  );
+}

@@ -1,0 +1,56 @@
+import type {JSX} from 'preact';
+import type {CheckStatus, ListEntry} from '../../protocol/list.ts';
+import {ClippedText} from './foreign-text.tsx';
+import {Icon} from './icon.tsx';
+import {countryFlag, countryName} from './wording.ts';
+
+const STATUS_LABELS = {online: 'Online', pending: 'Checking', offline: 'Offline'};
+
+export function Status({status}: {status: CheckStatus}): JSX.Element {
+  return <span class={`status ${status}`}>{STATUS_LABELS[status]}</span>;
+}
+
+export function Marks({server}: {server: ListEntry}): JSX.Element {
+  return (
+    <>
+      {server.IsOfficial && <Icon name="official" label="Official" />}
+      {server.HasPassword && <Icon name="lock" label="Needs a password" />}
+    </>
+  );
+}
+
+export function PlayersBar({server}: {server: ListEntry}): JSX.Element {
+  const {Players = 0, MaxPlayers = 0, Bots = 0} = server;
+  const share = MaxPlayers > 0 ? Math.min(1, Players / MaxPlayers) : 0;
+  return (
+    <span class={`players ${share === 1 ? 'full' : Players === 0 ? 'vacant' : ''}`}>
+      <span class="clip">
+        <b>{Players}</b>
+        {MaxPlayers > 0 && ` / ${MaxPlayers}`}
+      </span>
+      {Bots > 0 && <small class="clip">{`+${Bots} ${Bots === 1 ? 'bot' : 'bots'}`}</small>}
+      <span class="bar">
+        <span style={{width: `${share * 100}%`}} />
+      </span>
+    </span>
+  );
+}
+
+/** The region in the host's own words, or else the country that the master looked up. */
+export function placeOf({Region, Country}: ListEntry): string | undefined {
+  return Region ?? (Country && countryName(Country));
+}
+
+export function Place({server}: {server: ListEntry}): JSX.Element {
+  const {Country} = server;
+  return (
+    <>
+      {Country && (
+        <span class="flag" role="img" aria-label={countryName(Country)} title={countryName(Country)}>
+          {countryFlag(Country)}
+        </span>
+      )}
+      <ClippedText text={placeOf(server)} />
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import {useEffect, useState} from 'preact/hooks';
+import {isObject} from '../../protocol/fields.ts';
+import {type History, HISTORY_FILE, type Sample, type Site, SITE_FILE} from '../../protocol/published.ts';
+import {download} from '../../sdk/list/download.ts';
+import {repeatWhileVisible} from './repeat-while-visible.ts';
+
+const REFETCH_MS = 60_000;
+const MAX_FILE_BYTES = 64 * 1024;
+
+/** Undefined until the file has arrived or failed to, so that no default title flashes by. */
+export function useSite(master: string): Site | undefined {
+  const file = usePublished(`${master}/${SITE_FILE}`);
+  const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+  return file && {Title: textOf(file.Title) || 'Game servers', JoinUrl: textOf(file.JoinUrl)};
+}
+
+export function useHistory(master: string): History {
+  const {GeneratedAt, Day, Week} = usePublished(`${master}/${HISTORY_FILE}`) ?? {};
+  const samplesOf = (value: unknown): Sample[] => (Array.isArray(value) ? value.filter(isSample) : []);
+  return {GeneratedAt: typeof GeneratedAt === 'string' ? GeneratedAt : '', Day: samplesOf(Day), Week: samplesOf(Week)};
+}
+
+/** The last version that arrived, or an empty object if none would. */
+function usePublished(url: string): Record<string, unknown> | undefined {
+  const [file, setFile] = useState<Record<string, unknown>>();
+  useEffect(
+    () =>
+      repeatWhileVisible(REFETCH_MS, async () => {
+        const reply = await download(url, {maxBytes: MAX_FILE_BYTES}).catch(() => undefined);
+        setFile((last) => (isObject(reply?.json) ? reply.json : (last ?? {})));
+      }),
+    [url],
+  );
+  return file;
+}
+
+function isSample(value: unknown): value is Sample {
+  return Array.isArray(value) && value.length >= 3 && value.every(Number.isFinite);
+}

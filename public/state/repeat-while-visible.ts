@@ -1,0 +1,20 @@
+/** Runs `task` now and after each pause, resting while the tab is hidden. Returns what stops it. */
+export function repeatWhileVisible(pauseMs: number, task: () => Promise<void>): () => void {
+  const stopped = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let isRunning = false;
+
+  function run(): void {
+    clearTimeout(timer);
+    if (document.hidden || isRunning || stopped.signal.aborted) return;
+    isRunning = true;
+    void task().finally(() => {
+      isRunning = false;
+      timer = setTimeout(run, pauseMs);
+    });
+  }
+
+  document.addEventListener('visibilitychange', run, {signal: stopped.signal});
+  run();
+  return () => stopped.abort();
+}

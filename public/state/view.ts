@@ -1,0 +1,72 @@
+import type {ServerFilter, SortKey} from '../../sdk/list/index.ts';
+
+/** The filters that pick one value of a field, each under its name in the URL. */
+export const LABEL_FILTERS = {
+  game: 'Game',
+  map: 'Map',
+  mode: 'Mode',
+  version: 'Version',
+  region: 'Region',
+  country: 'Country',
+} as const;
+
+export const SWITCHES = [
+  {key: 'notEmpty', parameter: 'not-empty', label: 'Not empty'},
+  {key: 'notFull', parameter: 'not-full', label: 'Not full'},
+  {key: 'noPassword', parameter: 'no-password', label: 'No password'},
+  {key: 'official', parameter: 'official', label: 'Official'},
+  {key: 'favourites', parameter: 'favourites', label: 'Favourites'},
+] as const;
+
+export type LabelFilter = keyof typeof LABEL_FILTERS;
+export const LABEL_FILTER_NAMES = Object.keys(LABEL_FILTERS) as LabelFilter[];
+
+const TEXT_FILTERS = ['search', ...LABEL_FILTER_NAMES] as const;
+const SORT_KEYS: SortKey[] = ['players', 'name', ...LABEL_FILTER_NAMES];
+
+export type Filter = ServerFilter & {favourites?: boolean};
+
+export interface Order {
+  by: SortKey;
+  reverse: boolean;
+}
+
+/** What the visitor is looking at. The page keeps it in its URL, and the embed in its attributes. */
+export interface View {
+  filter: Filter;
+  order: Order;
+  /** The ID of the server whose details are open. */
+  server?: string;
+}
+
+export const VIEW_PARAMETERS = [...TEXT_FILTERS, ...SWITCHES.map(({parameter}) => parameter), 'sort', 'reverse'];
+
+export function readView(parameters: URLSearchParams): View {
+  const isOn = (name: string): boolean => !['0', 'false'].includes(parameters.get(name) ?? 'false');
+  const filter: Filter = {tags: [...new Set(parameters.getAll('tag'))].filter(Boolean)};
+  for (const name of TEXT_FILTERS) filter[name] = parameters.get(name) ?? '';
+  for (const {key, parameter} of SWITCHES) filter[key] = isOn(parameter);
+  const by = SORT_KEYS.find((key) => key === parameters.get('sort')) ?? 'players';
+  return {filter, order: {by, reverse: isOn('reverse')}, server: parameters.get('server') || undefined};
+}
+
+/** A query string with its question mark, or nothing for the default view. */
+export function writeView({filter, order, server}: Partial<View>): string {
+  const parameters = filterParameters(filter ?? {});
+  if (order && order.by !== 'players') parameters.set('sort', order.by);
+  if (order?.reverse) parameters.set('reverse', '1');
+  if (server) parameters.set('server', server);
+  return parameters.size > 0 ? `?${parameters}` : '';
+}
+
+export function countFilters(filter: Filter): number {
+  return filterParameters(filter).size;
+}
+
+function filterParameters(filter: Filter): URLSearchParams {
+  const parameters = new URLSearchParams();
+  for (const name of TEXT_FILTERS) if (filter[name]) parameters.set(name, filter[name]);
+  for (const tag of filter.tags ?? []) parameters.append('tag', tag);
+  for (const {key, parameter} of SWITCHES) if (filter[key]) parameters.set(parameter, '1');
+  return parameters;
+}

@@ -1,0 +1,32 @@
+import type {JSX} from 'preact';
+import type {ListEntry, SortKey} from '../../sdk/list/index.ts';
+import {ClippedText} from '../parts/foreign-text.tsx';
+import {Place, PlayersBar, Status} from '../parts/server-marks.tsx';
+import type {Catalog} from '../state/catalog.ts';
+import type {LabelFilter} from '../state/view.ts';
+
+export interface Column {
+  name: string;
+  heading: string;
+  sortKey?: SortKey;
+  cell: (server: ListEntry) => JSX.Element;
+}
+
+/** The columns after the name. One that no server fills is left out. */
+export function columnsFor(catalog: Catalog): Column[] {
+  const isFilled = (filter: LabelFilter): boolean => catalog.choices(filter).length > 0;
+  const place = (['region', 'country'] as const).find(isFilled);
+  const columns: (Column | false | undefined)[] = [
+    isFilled('game') && textColumn('game', 'Game'),
+    isFilled('map') && textColumn('map', 'Map'),
+    isFilled('mode') && textColumn('mode', 'Mode'),
+    {name: 'players', heading: 'Players', sortKey: 'players', cell: (server) => <PlayersBar server={server} />},
+    place && {name: 'region', heading: 'Region', sortKey: place, cell: (server) => <Place server={server} />},
+    {name: 'status', heading: 'Status', cell: (server) => <Status status={server.SQPStatus} />},
+  ];
+  return columns.filter((column) => !!column);
+}
+
+function textColumn(name: SortKey, field: 'Game' | 'Map' | 'Mode'): Column {
+  return {name, heading: field, sortKey: name, cell: (server) => <ClippedText text={server[field]} />};
+}

@@ -1,0 +1,111 @@
+import type {JSX, RefObject} from 'preact';
+import {useLayoutEffect, useRef, useState} from 'preact/hooks';
+import type {ListEntry} from '../../sdk/list/index.ts';
+import type {Catalog} from '../state/catalog.ts';
+import type {Favourites} from '../state/preferences.ts';
+import {type Order, writeView} from '../state/view.ts';
+import {columnsFor} from './columns.tsx';
+import {useKeptFocus} from './keep-focus.ts';
+import {ROW_HEIGHT_PX, ServerRow} from './server-row.tsx';
+import {TableHead} from './table-head.tsx';
+
+const KEY_STEPS: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -10,
+  PageDown: 10,
+  Home: -Infinity,
+  End: Infinity,
+};
+
+interface Props {
+  servers: readonly ListEntry[];
+  /** The rows from the first index up to the second are drawn. */
+  drawn: [number, number];
+  body: RefObject<HTMLDivElement>;
+  catalog: Catalog;
+  order: Order;
+  /** The page that a row links to; empty for this one. */
+  pageUrl: string;
+  favourites?: Favourites;
+  onSort: (order: Order) => void;
+  onAim: () => void;
+  /** Takes the place of following a row's link. */
+  onOpen?: (id: string) => void;
+}
+
+export function ServerTable(props: Props): JSX.Element {
+  const {servers, drawn, body, catalog, order, pageUrl, favourites, onSort, onAim, onOpen} = props;
+  const columns = columnsFor(catalog);
+  // The row that was last touched is drawn wherever it goes, since it may hold the focus or a selection.
+  const [touchedId, setTouchedId] = useState<string>();
+  const touchedIndex = touchedId ? servers.findIndex(({ID}) => ID === touchedId) : -1;
+  const idToFocus = useRef<string>();
+  useKeptFocus(body);
+  useLayoutEffect(() => {
+    const link = idToFocus.current && body.current?.querySelector<HTMLElement>(`[data-id="${idToFocus.current}"] a`);
+    idToFocus.current = undefined;
+    if (!link) return;
+    link.focus({preventScroll: true});
+    rowOf(link)?.scrollIntoView({block: 'nearest'});
+  });
+
+  const [from, to] = drawn;
+  const rows = servers.slice(from, to).map((server, offset) => ({server, index: from + offset}));
+  const touched = servers[touchedIndex];
+  if (touched && touchedIndex < from) rows.unshift({server: touched, index: touchedIndex});
+  if (touched && touchedIndex >= to) rows.push({server: touched, index: touchedIndex});
+
+  function moveFocus(event: KeyboardEvent): void {
+    const step = KEY_STEPS[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    idToFocus.current = servers[Math.max(0, Math.min(servers.length - 1, touchedIndex + step))]?.ID;
+    setTouchedId(idToFocus.current);
+  }
+
+  function open(event: MouseEvent): void {
+    const {target} = event;
+    const row = rowOf(target);
+    if (!row?.dataset.id || !(target instanceof Element) || target.closest('button')) return;
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!target.closest('a')) {
+      if (getSelection()?.type !== 'Range') row.querySelector('a')?.click();
+    } else if (onOpen) {
+      event.preventDefault();
+      // The dialog gives the focus back to where it found it.
+      row.querySelector('a')?.focus({preventScroll: true});
+      onOpen(row.dataset.id);
+    }
+  }
+
+  const touch = ({target}: Event): void => setTouchedId(rowOf(target)?.dataset.id);
+  return (
+    <div role="table" class={favourites ? 'table starred' : 'table'} aria-label="Servers" aria-rowcount={servers.length + 1}>
+      <TableHead columns={columns} order={order} onSort={onSort} />
+      <div
+        role="rowgroup"
+        class="table-body"
+        ref={body}
+        style={{height: `${servers.length * ROW_HEIGHT_PX}px`}}
+        onFocusIn={touch}
+        onPointerDown={touch}
+        onPointerMove={onAim}
+        onKeyDown={moveFocus}
+        onClick={open}
+      >
+        {rows.map(({server, index}) => (
+          <ServerRow
+            key={server.ID}
+            href={pageUrl + writeView({server: server.ID})}
+            {...{server, index, columns, favourites}}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function rowOf(target: EventTarget | null): HTMLElement | null {
+  return target instanceof Element ? target.closest('[data-id]') : null;
+}
