@@ -14,6 +14,24 @@ export interface PlayerInfo {
   bot?: boolean;
 }
 
+export function asCount(value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= 65_535
+    ? value
+    : undefined;
+}
+
+export function asPort(value: unknown): number | undefined {
+  return value === 0 ? undefined : asCount(value);
+}
+
+export function asNumber(value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
+}
+
+export function asText(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
 export function withoutAbsent<Fields extends object>(fields: Fields): Fields {
   const present: Partial<Fields> = {};
   for (const name in fields) if (fields[name] !== undefined) present[name] = fields[name];

@@ -4,6 +4,9 @@ import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 import {isPong, PING} from '../../protocol/ping.ts';
 import {quote} from '../../protocol/text.ts';
+import {askA2s} from './ask-a2s.ts';
+import {askDqp} from './ask-dqp.ts';
+import {askSqp} from './ask-sqp.ts';
 import {Conversation, DEFAULT_ATTEMPTS, DEFAULT_TIMEOUT_MS} from './conversation.ts';
 import {Deadlines} from './deadlines.ts';
 import {Lane, peerKey} from './lane.ts';
@@ -19,7 +22,7 @@ type Asker = (conversation: Conversation, options: QueryOptions) => Promise<Answ
 const askPing: Asker = (conversation) =>
   conversation.attempt(() => conversation.ask(PING, (reply) => (isPong(reply) ? {info: {}} : undefined)));
 
-const ASKERS: Partial<Record<QueryProtocol, Asker>> = {ping: askPing};
+const ASKERS: Record<QueryProtocol, Asker> = {ping: askPing, a2s: askA2s, dqp: askDqp, sqp: askSqp};
 
 /** Asks any number of servers at once. An idle client does not keep the process alive. */
 export class QueryClient {
@@ -34,8 +37,6 @@ export class QueryClient {
   async query(target: QueryTarget, options: QueryOptions): Promise<QueryResult> {
     checkOptions(target, options);
     const {protocol, signal} = options;
-    const ask = ASKERS[protocol];
-    if (!ask) throw invalidOption(`${protocol} is not spoken yet`);
     const server = {ip: normalizeIP(target.host) ?? (await resolveHost(target.host)), port: target.port};
     const key = peerKey(server.ip, server.port);
     const lane = this.#freeLane(server, key);
@@ -57,8 +58,11 @@ export class QueryClient {
     lane.receivers.set(key, conversation);
     if (signal) this.#watch(signal, conversation);
     try {
-      const answer = await ask(conversation, options);
-      return {protocol, ip: server.ip, rttMs: Math.round(conversation.rttMs * 100) / 100, ...answer};
+      const answer = await ASKERS[protocol](conversation, options);
+      const {rttMs, warnings} = conversation;
+      const result: QueryResult = {protocol, ip: server.ip, rttMs: Math.round(rttMs * 100) / 100, ...answer};
+      if (warnings.length > 0) result.warnings = warnings;
+      return result;
     } finally {
       lane.receivers.delete(key);
       if (signal) this.#unwatch(signal, conversation);
@@ -139,6 +143,8 @@ function checkOptions({host, port}: QueryTarget, options: QueryOptions): void {
     throw invalidOption(`timeoutMs must be above 0 and at most ${MAX_TIMEOUT_MS}`);
   if (!Number.isInteger(attempts) || attempts < 1)
     throw invalidOption('attempts must be a whole number from 1');
+  if (options.secret !== undefined && protocol !== 'dqp')
+    throw invalidOption(`only dqp signs its replies, so a secret cannot be checked over ${protocol}`);
 }
 
 async function resolveHost(host: string): Promise<string> {

@@ -11,7 +11,7 @@ export type ReplyReader<Reply> = (datagram: Buffer) => Reply | undefined;
 interface Question {
   read: ReplyReader<unknown>;
   resolve(reply: unknown): void;
-  reject(error: Error): void;
+  reject(error: unknown): void;
 }
 
 interface Surroundings {
@@ -25,6 +25,7 @@ export const DEFAULT_ATTEMPTS = 2;
 
 /** The requests and replies of one query. */
 export class Conversation {
+  readonly warnings: string[] = [];
   rttMs = Infinity;
   deadlineMs = Infinity;
   readonly #server: Endpoint;
@@ -41,17 +42,42 @@ export class Conversation {
   }
 
   /** Runs an exchange under one deadline, and again from its start if that passes. */
-  async attempt<Result>(exchange: () => Promise<Result>): Promise<Result> {
-    for (let left = this.#options.attempts ?? DEFAULT_ATTEMPTS; ; left--) {
+  async attempt<Result>(exchange: (isRetry: boolean) => Promise<Result>): Promise<Result> {
+    const {attempts = DEFAULT_ATTEMPTS} = this.#options;
+    for (let made = 1; ; made++) {
       try {
-        return await exchange();
+        return await exchange(made > 1);
       } catch (error) {
-        if (left <= 1 || codeOf(error) !== 'timeout') throw error;
+        if (codeOf(error) === 'timeout' && made < attempts) continue;
+        // Decoders and decompressors do not know whose reply they were given.
+        const isFromDecoding = !(error instanceof MusterError) || error.code === 'bad_reply';
+        throw isFromDecoding
+          ? this.error('bad_reply', `sent a bad reply: ${messageOf(error)}`, error)
+          : error;
       } finally {
         this.#surroundings.deadlines.forget(this);
         this.deadlineMs = Infinity;
       }
     }
+  }
+
+  /** Attempts what many healthy servers never answer, and makes a warning of its absence. */
+  async optional<Result>(
+    what: string,
+    exchange: (isRetry: boolean) => Promise<Result | undefined>,
+  ): Promise<Result | undefined> {
+    try {
+      const result = await this.attempt(exchange);
+      if (result !== undefined) return result;
+    } catch (error) {
+      if (error === this.#failure) throw error;
+      if (codeOf(error) === 'bad_reply') {
+        this.warnings.push(`Asked for its ${what}, ${messageOf(error)}`);
+        return undefined;
+      }
+    }
+    this.warnings.push(`The server did not send its ${what}.`);
+    return undefined;
   }
 
   ask<Reply>(request: Buffer, read: ReplyReader<Reply>): Promise<Reply> {
@@ -60,13 +86,29 @@ export class Conversation {
       const question = {read, resolve, reject};
       this.#question = question;
       // A request that follows a reply is already paced by the reading of that reply.
-      if (this.deadlineMs < Infinity) return this.#send(request);
+      if (this.deadlineMs < Infinity) return this.tell(request);
       this.#surroundings.pacer.pace(() => {
         if (this.#question !== question) return;
-        this.deadlineMs = performance.now() + (this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
-        this.#surroundings.deadlines.watch(this);
-        this.#send(request);
+        this.#expireIn(this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+        this.tell(request);
       });
+    });
+  }
+
+  /** Sends without waiting for a reply. */
+  tell(request: Buffer): void {
+    if (this.#failure) return;
+    this.#sentAtMs = performance.now();
+    this.#surroundings.lane.send(request, this.#server.port, this.#server.ip, (error) => {
+      if (error) this.fail(socketFailure(error));
+    });
+  }
+
+  /** Ends an exchange by waiting a little for a further reply. */
+  linger<Reply>(waitMs: number, read: ReplyReader<Reply>): Promise<Reply | undefined> {
+    return new Promise((resolve) => {
+      this.#question = {read, resolve, reject: () => resolve(undefined)};
+      this.#expireIn(waitMs);
     });
   }
 
@@ -78,8 +120,8 @@ export class Conversation {
       if (reply === undefined) return;
       this.rttMs = Math.min(this.rttMs, elapsedMs);
       this.#takeQuestion()?.resolve(reply);
-    } catch (cause) {
-      this.#takeQuestion()?.reject(this.error('bad_reply', `sent a bad reply: ${messageOf(cause)}`, cause));
+    } catch (error) {
+      this.#takeQuestion()?.reject(error);
     }
   }
 
@@ -100,11 +142,9 @@ export class Conversation {
     return new MusterError(code, `${formatEndpoint(ip, port)} ${predicate}.`, cause ? {cause} : undefined);
   }
 
-  #send(request: Buffer): void {
-    this.#sentAtMs = performance.now();
-    this.#surroundings.lane.send(request, this.#server.port, this.#server.ip, (error) => {
-      if (error) this.fail(socketFailure(error));
-    });
+  #expireIn(waitMs: number): void {
+    this.deadlineMs = performance.now() + waitMs;
+    this.#surroundings.deadlines.watch(this);
   }
 
   #takeQuestion(): Question | undefined {

@@ -1,5 +1,8 @@
+import type {A2sInfo} from '../../protocol/a2s/info.ts';
+import type {DqpBody, SectionName} from '../../protocol/dqp/body.ts';
 import type {QueryProtocol} from '../../protocol/fields.ts';
 import type {PlayerInfo, ServerInfo} from '../../protocol/server-info.ts';
+import type {SqpRecord} from '../../protocol/sqp/chunks.ts';
 
 export interface QueryTarget {
   /** An IP address or a host name. */
@@ -19,6 +22,17 @@ export interface QueryOptions {
   players?: boolean;
   /** Also ask for the server's settings. */
   rules?: boolean;
+  /** SQP: also ask for these chunks. */
+  teams?: boolean;
+  metrics?: boolean;
+  /** DQP: further sections to ask for. */
+  sections?: readonly SectionName[];
+  /** DQP: this server's last result. If nothing has changed, the server says only that. */
+  previous?: QueryResult;
+  /** DQP: accept only a reply that is signed with this. */
+  secret?: string;
+  /** DQP: how far a signature's time may be from ours. Default: 300. */
+  maxSignatureAgeSeconds?: number;
 }
 
 export interface QueryResult {
@@ -34,10 +48,15 @@ export interface QueryResult {
   rules?: Record<string, string>;
   /** What was asked for and is missing or incomplete. */
   warnings?: string[];
+  /** The info reply as it was on the wire. */
+  a2s?: A2sInfo;
+  /** The whole body. When it is `unchanged`, its sections are those of `previous`. */
+  dqp?: DqpBody & {requested: string[]};
+  sqp?: {players?: SqpRecord[]; teams?: SqpRecord[]; metrics?: number[]};
 }
 
 /** A result before the client adds what it measured. */
-export type Answer = Omit<QueryResult, 'protocol' | 'ip' | 'rttMs'>;
+export type Answer = Omit<QueryResult, 'protocol' | 'ip' | 'rttMs' | 'warnings'>;
 
 export type QueryErrorCode =
   /** The server stayed silent. */

@@ -1,0 +1,77 @@
+import {ByteReader, ByteWriter, encodeWhileFitting} from '../bytes.ts';
+import {BODY_OFFSET, REPLY, startMessage} from './messages.ts';
+import {MAX_SENT_MESSAGE_BYTES} from './split.ts';
+
+export interface A2sPlayer {
+  name: string;
+  score: number;
+  durationSeconds: number;
+  /** Only in The Ship, like `money`. */
+  deaths?: number;
+  money?: number;
+}
+
+export type A2sRule = [name: string, value: string];
+
+export interface A2sList<Entry> {
+  entries: Entry[];
+  /** The data ended before its count was reached. */
+  isCutShort: boolean;
+}
+
+const MAX_PLAYERS = 255;
+const SHIP_RECORD_BYTES = 8;
+
+/** Leaves out whole players from the end of a list that is too long. */
+export function encodePlayers(players: readonly A2sPlayer[], isTheShip = false): Buffer {
+  const room = MAX_SENT_MESSAGE_BYTES - BODY_OFFSET - 1 - (isTheShip ? MAX_PLAYERS * SHIP_RECORD_BYTES : 0);
+  const records = encodeWhileFitting(players.slice(0, MAX_PLAYERS), room, (player, index) =>
+    record().u8(index).terminatedText(player.name).i32(player.score).f32(player.durationSeconds).finish(),
+  );
+  const writer = startMessage(REPLY.players).u8(records.length);
+  writer.bytes(...records);
+  if (isTheShip) {
+    for (const {deaths = 0, money = 0} of players.slice(0, records.length)) writer.i32(deaths).i32(money);
+  }
+  return writer.finish();
+}
+
+export function decodePlayers(message: Buffer, isTheShip = false): A2sList<A2sPlayer> {
+  const reader = new ByteReader(message, 'little-endian', BODY_OFFSET);
+  const list = readList<A2sPlayer>(reader.u8(), () => {
+    // The index identifies nobody: most servers send 0 throughout.
+    reader.u8();
+    return {name: reader.terminatedText(), score: reader.i32(), durationSeconds: reader.f32()};
+  });
+  if (isTheShip && reader.remaining >= list.entries.length * SHIP_RECORD_BYTES) {
+    for (const player of list.entries) Object.assign(player, {deaths: reader.i32(), money: reader.i32()});
+  }
+  return list;
+}
+
+/** Leaves out whole rules from the end of a list that is too long. */
+export function encodeRules(rules: readonly A2sRule[]): Buffer {
+  const records = encodeWhileFitting(rules, MAX_SENT_MESSAGE_BYTES - BODY_OFFSET - 2, ([name, value]) =>
+    record().terminatedText(name).terminatedText(value).finish(),
+  );
+  return startMessage(REPLY.rules).u16(records.length).bytes(Buffer.concat(records)).finish();
+}
+
+export function decodeRules(message: Buffer): A2sList<A2sRule> {
+  const reader = new ByteReader(message, 'little-endian', BODY_OFFSET);
+  return readList<A2sRule>(reader.u16(), () => [reader.terminatedText(), reader.terminatedText()]);
+}
+
+function record(): ByteWriter {
+  return new ByteWriter('little-endian');
+}
+
+function readList<Entry>(count: number, readEntry: () => Entry): A2sList<Entry> {
+  const entries: Entry[] = [];
+  try {
+    while (entries.length < count) entries.push(readEntry());
+    return {entries, isCutShort: false};
+  } catch {
+    return {entries, isCutShort: true};
+  }
+}

@@ -1,0 +1,104 @@
+import {randomInt} from 'node:crypto';
+import {gunzipSync} from 'node:zlib';
+import {malformed} from '../../protocol/bytes.ts';
+import {type DqpBody, type DqpRequest, parseBody, readSections} from '../../protocol/dqp/body.ts';
+import {decodePacket, encodePacket, FLAG, MAX_FRAGMENTS, TYPE} from '../../protocol/dqp/packet.ts';
+import {verifyBody} from '../../protocol/dqp/signature.ts';
+import {Reassembly} from '../../protocol/reassembly.ts';
+import {quote} from '../../protocol/text.ts';
+import type {Conversation} from './conversation.ts';
+import {MAX_BYTES} from './limits.ts';
+import type {Answer, QueryOptions} from './types.ts';
+
+const MAX_CHALLENGES = 3;
+const DEFAULT_MAX_SIGNATURE_AGE_SECONDS = 300;
+
+export async function askDqp(conversation: Conversation, options: QueryOptions): Promise<Answer> {
+  const wanted = [
+    'info',
+    options.players && 'players',
+    options.rules && 'rules',
+    ...(options.sections ?? []),
+  ];
+  const sections = [...new Set(wanted.filter((name) => typeof name === 'string'))];
+  const session = new DqpSession(conversation, options);
+  const fetch = (request: DqpRequest): Promise<DqpBody> => conversation.attempt(() => session.fetch(request));
+
+  // The server does not know which sections we hold, so it may only skip a request for the same ones.
+  const held = options.previous?.dqp;
+  const canSkip = held !== undefined && sections.every((name) => held.requested.includes(name));
+  let body = await fetch({sections, if_rev: canSkip ? held.rev : undefined});
+  if (canSkip && body.unchanged) {
+    // After a restart, the same revision can stand for other content.
+    body = body.etag === held.etag ? {...held, ts: body.ts, unchanged: true} : await fetch({sections});
+  }
+  if (!body.sections.info) throw conversation.error('bad_reply', 'sent a reply without its info');
+
+  for (const name of sections) {
+    if (body.unknown.includes(name)) conversation.warnings.push(`The server has no section ${quote(name)}.`);
+    if (body.truncated.includes(name)) conversation.warnings.push(`The list of ${name} was cut short.`);
+  }
+  return {...readSections(body.sections), dqp: {...body, requested: sections}};
+}
+
+/** Keeps the server's cookie from one request to the next. */
+class DqpSession {
+  readonly #conversation: Conversation;
+  readonly #options: QueryOptions;
+  #cookie = 0n;
+
+  constructor(conversation: Conversation, options: QueryOptions) {
+    this.#conversation = conversation;
+    this.#options = options;
+  }
+
+  async fetch(request: DqpRequest): Promise<DqpBody> {
+    const text = await this.#fetchText(request);
+    const body = parseBody(text);
+    if ('error' in body) {
+      throw this.#conversation.error('refused', `refused with ${quote(body.code)}: ${quote(body.error)}`);
+    }
+    this.#checkSignature(text);
+    return body;
+  }
+
+  async #fetchText(request: DqpRequest): Promise<string> {
+    const maxBytes = request.sections.length === 1 ? MAX_BYTES.info : MAX_BYTES.lists;
+    const transactionId = randomInt(2 ** 31);
+    const payload = Buffer.from(JSON.stringify(request));
+    const reassembly = new Reassembly(maxBytes.received);
+    const read = (datagram: Buffer): bigint | string | undefined => {
+      const packet = decodePacket(datagram);
+      if (packet?.transactionId !== transactionId) return undefined;
+      const {type, cookie, responseId: replyId, fragmentIndex: index, fragmentCount: count} = packet;
+      if (type === TYPE.challenge) return cookie === this.#cookie ? undefined : cookie;
+      if (type !== TYPE.result && type !== TYPE.error) return undefined;
+      if (count > MAX_FRAGMENTS) throw malformed(`it has ${count} fragments`);
+      const joined = reassembly.add({replyId, index, count, data: packet.payload});
+      if (!joined || !(packet.flags & FLAG.gzip)) return joined?.toString();
+      return gunzipSync(joined, {maxOutputLength: maxBytes.decompressed}).toString();
+    };
+
+    for (let round = 0; round <= MAX_CHALLENGES; round++) {
+      const query = {type: TYPE.query, flags: FLAG.acceptGzip, transactionId, cookie: this.#cookie, payload};
+      const reply = await this.#conversation.ask(encodePacket(query), read);
+      if (typeof reply === 'string') return reply;
+      this.#cookie = reply;
+    }
+    throw malformed('it is yet another challenge');
+  }
+
+  #checkSignature(text: string): void {
+    const {secret, maxSignatureAgeSeconds = DEFAULT_MAX_SIGNATURE_AGE_SECONDS} = this.#options;
+    if (secret === undefined) return;
+    const signedAtSeconds = verifyBody(text, secret);
+    if (signedAtSeconds === undefined) {
+      throw this.#conversation.error('bad_signature', 'did not sign its reply with this secret');
+    }
+    const gapSeconds = Math.round(Math.abs(Date.now() / 1000 - signedAtSeconds));
+    if (gapSeconds > maxSignatureAgeSeconds) {
+      const problem = `signed its reply ${gapSeconds} s from our time: it is a replay, or a clock is wrong`;
+      throw this.#conversation.error('bad_signature', problem);
+    }
+  }
+}
