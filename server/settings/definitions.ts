@@ -1,0 +1,124 @@
+import * as kinds from './kinds.ts';
+import {decimal, hostPort, type Kind, listOf, optional, whole} from './kinds.ts';
+
+export interface Definition<Value = unknown> {
+  kind: Kind<Value>;
+  default: string;
+  help: string;
+}
+
+function setting<Value>(kind: Kind<Value>, byDefault: string, help: string): Definition<Value> {
+  return {kind, default: byDefault, help};
+}
+
+const seconds = decimal(0.1, 86_400);
+const cap = whole(1, 10_000_000);
+const ranges = listOf(kinds.range);
+const metricsAddress = optional(hostPort('127.0.0.1'));
+
+/** Every setting, by section. */
+// prettier-ignore
+export const DEFINITIONS = {
+  server: {
+    port: setting(hostPort('127.0.0.1'), '127.0.0.1:5001',
+      'Where the API listens. A port alone means loopback; any other address must be spelled out.'),
+    serverTimeoutSeconds: setting(decimal(1, 86_400), '60',
+      'How long a server stays after a timed heartbeat.'),
+    whitelistReloadMinutes: setting(decimal(0.01, 1440), '5',
+      'How often whitelist.json and bans.json are read again, in case a change went unnoticed.'),
+    allowPrivateIPs: setting(kinds.flag, 'false',
+      'Whether to list servers at private, loopback and other special-purpose addresses.'),
+    heartbeatRatePerSecond: setting(decimal(0.01, 1_000_000), '5',
+      'Posts a second from one IPv4 address or IPv6 /64.'),
+    heartbeatBurst: setting(whole(1, 1_000_000), '20',
+      'Posts that one address may send at once.'),
+    sqpCheckIntervalSeconds: setting(seconds, '20',
+      'How often the checker asks each server.'),
+    sqpTimeoutMilliseconds: setting(whole(1, 600_000), '3000',
+      'How long the checker waits for an answer.'),
+    sqpFailureThreshold: setting(whole(1, 1000), '3',
+      'Failed checks in a row that make a server offline.'),
+    httpReadHeaderTimeoutSeconds: setting(seconds, '5',
+      "The time for a request's headers to arrive."),
+    httpReadTimeoutSeconds: setting(seconds, '10',
+      'The time for a whole request to arrive.'),
+    httpWriteTimeoutSeconds: setting(seconds, '15',
+      'How long a client may leave a reply unread.'),
+    httpIdleTimeoutSeconds: setting(seconds, '60',
+      'How long an idle connection stays open.'),
+    maxServers: setting(cap, '10000',
+      'Servers in all. Only official servers can go past it.'),
+    maxServersPerIP: setting(cap, '64',
+      'Servers at one IPv4 address or IPv6 /64.'),
+    maxServersPerIPv6Site: setting(cap, '256',
+      'Servers in one IPv6 /48; never below maxServersPerIP.'),
+    hostingRanges: setting(ranges, '',
+      "Hosting providers' ranges, where maxServersPerHostingIP replaces both per-address caps."),
+    maxServersPerHostingIP: setting(cap, '1024',
+      'Servers at one address in hostingRanges. Its rate limit grows in proportion.'),
+    trustedProxies: setting(ranges, '127.0.0.0/8,::1/128',
+      'Peers whose X-Real-IP is believed, as comma-separated CIDR ranges.'),
+    publicUrl: setting(optional(kinds.masterUrl), '',
+      'The URL at which players and game servers reach this master.'),
+    geoipFile: setting(optional(kinds.text), '',
+      'An mmdb file that gives each entry a Country.'),
+  },
+  database: {
+    url: setting(optional(kinds.databaseUrl), '',
+      'mysql://user:password@host:3306/name, or empty for the embedded store in ./data.'),
+  },
+  publisher: {
+    directory: setting(kinds.text, 'data/www',
+      'Where the list is written. On a memory file system it is rewritten sooner.'),
+  },
+  masters: {
+    primary: setting(optional(kinds.masterUrl), '',
+      "On a second-tier master: the primary's URL."),
+    key: setting(optional(kinds.secret), '',
+      'The key that a primary and its second-tier masters share.'),
+  },
+  web: {
+    title: setting(kinds.text, 'Server browser',
+      "The web page's title."),
+    joinUrl: setting(optional(kinds.matching('a link such as steam://connect/{address}', /^(?!javascript:|data:)[a-z][a-z0-9+.-]*:\S+$/i)), '',
+      'The Join link, such as steam://connect/{address}. It may also hold {ip}, {port} and {id}.'),
+  },
+  nginx: {
+    listen: setting(listOf(hostPort('0.0.0.0')), '',
+      'Where nginx listens. Empty means port 80, or 443 with a certificate, over IPv4 and IPv6.'),
+    certificate: setting(optional(kinds.text), '',
+      'A PEM certificate chain, which turns TLS on.'),
+    certificateKey: setting(optional(kinds.text), '',
+      "The certificate's PEM key, unless it is in the same file."),
+    apiServers: setting(listOf(hostPort('127.0.0.1')), '',
+      'The APIs that nginx spreads heartbeats over. Empty means the one at [SERVER] port.'),
+    cdnRanges: setting(ranges, '',
+      'The ranges of a CDN or load balancer in front of nginx, whose cdnHeader is believed.'),
+    cdnHeader: setting(kinds.matching('the name of a header', /^[a-z][a-z0-9-]*$/i), 'X-Forwarded-For',
+      "The header in which the CDN passes on the client's address."),
+  },
+  metrics: {
+    api: setting(metricsAddress, '', "Where the API serves Prometheus metrics. Empty means nowhere."),
+    publisher: setting(metricsAddress, '', 'The same for the publisher.'),
+    checker: setting(metricsAddress, '', 'The same for the checker.'),
+  },
+} satisfies Record<string, Record<string, Definition>>;
+
+type Definitions = typeof DEFINITIONS;
+
+/** The settings in force. Paths are absolute. */
+export type Settings = {
+  [Section in keyof Definitions]: {
+    [Key in keyof Definitions[Section]]: Definitions[Section][Key] extends Definition<infer Value>
+      ? Value
+      : never;
+  };
+} & {
+  /** The folder of the settings file, beside which the other files are. */
+  home: string;
+};
+
+/** How many times the usual rate limit a hosting provider's address gets. */
+export function hostingFactor({maxServersPerHostingIP, maxServersPerIP}: Settings['server']): number {
+  return Math.max(1, maxServersPerHostingIP / maxServersPerIP);
+}

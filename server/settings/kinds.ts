@@ -1,0 +1,95 @@
+import {isIP} from 'node:net';
+import {splitHostPort} from '../../protocol/address.ts';
+import {type IPRange, parseRange} from '../../protocol/ip.ts';
+import {normalizeMasterUrl} from '../../protocol/master-url.ts';
+import {harmless} from '../../protocol/text.ts';
+
+/** A kind of value that a setting can have. */
+export interface Kind<Value> {
+  /** Completes "must be". */
+  expected: string;
+  /** Gives `undefined` for text that is not of this kind. */
+  read(text: string): Value | undefined;
+  /** The text may hold a password, so no message repeats it. */
+  isSecret?: boolean;
+}
+
+export interface HostPort {
+  host: string;
+  port: number;
+}
+
+export function decimal(minimum: number, maximum: number): Kind<number> {
+  return numberKind(`a number from ${minimum} to ${maximum}`, /^\d+(\.\d+)?$/, minimum, maximum);
+}
+
+export function whole(minimum: number, maximum: number): Kind<number> {
+  return numberKind(`a whole number from ${minimum} to ${maximum}`, /^\d+$/, minimum, maximum);
+}
+
+function numberKind(expected: string, pattern: RegExp, minimum: number, maximum: number): Kind<number> {
+  const fits = (text: string): boolean =>
+    pattern.test(text) && Number(text) >= minimum && Number(text) <= maximum;
+  return {expected, read: (text) => (fits(text) ? Number(text) : undefined)};
+}
+
+export const flag: Kind<boolean> = {
+  expected: 'true or false',
+  read: (text) =>
+    /^(true|yes|on|1)$/i.test(text) ? true : /^(false|no|off|0)$/i.test(text) ? false : undefined,
+};
+
+export function matching(expected: string, pattern: RegExp): Kind<string> {
+  return {expected, read: (text) => (pattern.test(text) && harmless(text) === text ? text : undefined)};
+}
+
+export const text = matching('some text without control characters', /./);
+
+export const secret: Kind<string> = {...text, isSecret: true};
+
+/** With no address given, the host is `defaultHost`. */
+export function hostPort(defaultHost: string): Kind<HostPort> {
+  return {
+    expected: 'a port, or an address and a port such as 0.0.0.0:5001 or [::]:5001',
+    read(text) {
+      const parts = splitHostPort(text);
+      if (!parts || !(isIP(parts.host) || /^[a-z0-9.-]*$/i.test(parts.host))) return undefined;
+      return {host: parts.host || defaultHost, port: parts.port};
+    },
+  };
+}
+
+export const range: Kind<IPRange> = {expected: 'a CIDR range such as 10.0.0.0/8', read: parseRange};
+
+export const masterUrl: Kind<string> = {
+  expected: 'a URL such as https://master.example.com, with no password or query',
+  read: normalizeMasterUrl,
+  isSecret: true,
+};
+
+export const databaseUrl: Kind<URL> = {
+  expected: 'mysql://user:password@host:3306/name, with any of # / ? @ % in the password percent-encoded',
+  isSecret: true,
+  read(text) {
+    if (!URL.canParse(text) || /%(?![0-9a-f]{2})/i.test(text)) return undefined;
+    const url = new URL(text);
+    const isWhole =
+      url.hostname !== '' && /^\/[^/@]+$/.test(url.pathname) && url.hash === '' && !url.search.includes('@');
+    return /^(mysql|mariadb):$/.test(url.protocol) && isWhole ? url : undefined;
+  },
+};
+
+/** Empty means `null`. */
+export function optional<Value>(kind: Kind<Value>): Kind<Value | null> {
+  return {...kind, read: (text) => (text === '' ? null : kind.read(text))};
+}
+
+export function listOf<Value>(kind: Kind<Value>): Kind<Value[]> {
+  return {
+    expected: `a comma-separated list, each item ${kind.expected}`,
+    read(text) {
+      const values = text.split(/[,\s]+/).flatMap((item) => (item === '' ? [] : [kind.read(item)]));
+      return values.every((value) => value !== undefined) ? values : undefined;
+    },
+  };
+}

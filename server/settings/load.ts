@@ -1,0 +1,131 @@
+import {dirname, resolve} from 'node:path';
+import {distance} from 'fastest-levenshtein';
+import {MusterError} from '../../protocol/errors.ts';
+import {nearestName} from '../../protocol/nearest-name.ts';
+import {quote} from '../../protocol/text.ts';
+import {badFile, readTextFile} from '../text-file.ts';
+import {type Definition, DEFINITIONS, type Settings} from './definitions.ts';
+import {parseIni} from './ini.ts';
+
+export interface SettingsSource {
+  /** Default: `config.ini`, which need not exist. */
+  config?: string;
+  /** Changes the default of `allowPrivateIPs` to true. */
+  local?: boolean;
+  env?: NodeJS.ProcessEnv;
+}
+
+interface Known extends Definition {
+  section: string;
+  key: string;
+  label: string;
+  variable: string;
+}
+
+type Written = Map<Known, {text: string; where: string}>;
+
+const KNOWN: Known[] = Object.entries(DEFINITIONS).flatMap(([section, keys]) =>
+  Object.entries<Definition>(keys).map(([key, definition]) => ({
+    ...definition,
+    section,
+    key,
+    label: `[${section.toUpperCase()}] ${key}`,
+    variable: `MUSTER_${section}_${key.replace(/([a-z\d])([A-Z])/g, '$1_$2')}`.toUpperCase(),
+  })),
+);
+
+/** The environment wins over the file, and the file over the defaults. Throws one line that names the cause. */
+export function loadSettings({config, local = false, env = process.env}: SettingsSource): Settings {
+  const path = resolve(config ?? 'config.ini');
+  const text = readTextFile(path);
+  if (text === undefined && config !== undefined) throw badFile(path, 'there is no such file');
+  const written = new Map([...fromFile(text ?? '', path), ...fromEnvironment(env)]);
+
+  const sections: Record<string, Record<string, unknown>> = {};
+  for (const known of KNOWN) {
+    const byDefault = local && known.key === 'allowPrivateIPs' ? 'true' : known.default;
+    const {text, where} = written.get(known) ?? {text: byDefault, where: 'default'};
+    const value = known.kind.read(text);
+    if (value === undefined) {
+      const found = known.kind.isSecret ? '' : `, not ${quote(text)}`;
+      throw badSetting(`${where}: ${known.label} must be ${known.kind.expected}${found}`);
+    }
+    (sections[known.section] ??= {})[known.key] = value;
+  }
+  const settings = {...sections, home: dirname(path)} as Settings;
+  resolvePaths(settings);
+  checkCombinations(settings);
+  return settings;
+}
+
+function fromFile(text: string, path: string): Written {
+  const written: Written = new Map();
+  for (const {section, key, value, line} of parseIni(text, path)) {
+    const where = `${path}, line ${line}`;
+    const label = `[${section}] ${key}`.toLowerCase();
+    const known = KNOWN.find((candidate) => candidate.label.toLowerCase() === label);
+    if (!known) {
+      const place = section === '' ? 'before any [SECTION]' : `in section ${quote(section)}`;
+      throw badSetting(
+        `${where}: unknown key ${key} ${place}; the nearest valid one is ${nearestLabel(key)}`,
+      );
+    }
+    if ((written.get(known)?.text ?? value) !== value)
+      throw badSetting(`${where}: ${known.label} is set twice`);
+    written.set(known, {text: value, where});
+  }
+  return written;
+}
+
+function nearestLabel(key: string): string | undefined {
+  const nearest = nearestName(
+    key,
+    KNOWN.map((known) => known.key),
+  );
+  return KNOWN.find((known) => known.key === nearest)?.label;
+}
+
+function fromEnvironment(env: NodeJS.ProcessEnv): Written {
+  const squeeze = (name: string): string => name.replaceAll('_', '').toUpperCase();
+  const written: Written = new Map();
+  for (const [name, value = ''] of Object.entries(env)) {
+    const section = /^MUSTER_([^_]+)_/i.exec(name)?.[1]?.toLowerCase();
+    if (section === undefined) continue;
+    const known = KNOWN.find(({variable}) => squeeze(variable) === squeeze(name));
+    if (known) {
+      written.set(known, {text: value.trim(), where: name});
+      continue;
+    }
+    // Others, such as the MUSTER_SERVICE_HOST that Kubernetes sets, are not meant as settings.
+    const nearest = nearestName(
+      name,
+      KNOWN.map(({variable}) => variable),
+    );
+    if (section in DEFINITIONS || distance(name.toUpperCase(), nearest) <= 2) {
+      throw badSetting(`unknown variable ${quote(name)}; the nearest valid one is ${nearest}`);
+    }
+  }
+  return written;
+}
+
+function resolvePaths({home, server, publisher, nginx}: Settings): void {
+  publisher.directory = resolve(home, publisher.directory);
+  server.geoipFile &&= resolve(home, server.geoipFile);
+  nginx.certificate &&= resolve(home, nginx.certificate);
+  nginx.certificateKey &&= resolve(home, nginx.certificateKey);
+}
+
+function checkCombinations({server, masters, nginx}: Settings): void {
+  if (masters.primary && !(masters.key && server.publicUrl)) {
+    throw badSetting('[MASTERS] primary also needs [MASTERS] key and [SERVER] publicUrl');
+  }
+  if (masters.primary && masters.primary === server.publicUrl) {
+    throw badSetting('[MASTERS] primary names this master itself; leave it empty on the primary');
+  }
+  if (nginx.certificateKey && !nginx.certificate)
+    throw badSetting('[NGINX] certificateKey also needs [NGINX] certificate');
+}
+
+function badSetting(message: string): MusterError {
+  return new MusterError('bad_setting', message);
+}

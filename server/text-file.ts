@@ -1,0 +1,37 @@
+import {readFileSync} from 'node:fs';
+import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
+import {describeJsonError} from '../protocol/json.ts';
+
+/** A UTF-8 file without its BOM, or nothing if there is no such file. */
+export function readTextFile(path: string): string | undefined {
+  try {
+    return new TextDecoder('utf-8', {fatal: true}).decode(readFileSync(path));
+  } catch (cause) {
+    if (codeOf(cause) === 'ENOENT') return undefined;
+    const isOtherEncoding = codeOf(cause) === 'ERR_ENCODING_INVALID_ENCODED_DATA';
+    throw badFile(path, isOtherEncoding ? 'it is not UTF-8; save it in that encoding' : messageOf(cause));
+  }
+}
+
+/** The items of a file that holds one JSON array, or nothing if there is no such file. */
+export function readJsonArrayFile(path: string): unknown[] | undefined {
+  const text = readTextFile(path);
+  if (text === undefined) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw badFile(
+      path,
+      text.trim() === ''
+        ? 'it is empty; write [] for an empty list'
+        : `it is not JSON: ${describeJsonError(error)}`,
+    );
+  }
+  if (!Array.isArray(value)) throw badFile(path, 'it must hold a JSON array');
+  return value as unknown[];
+}
+
+export function badFile(path: string, problem: string): MusterError {
+  return new MusterError('bad_file', `cannot read ${path}: ${problem}`);
+}
