@@ -1,0 +1,68 @@
+import type {Entry} from './entry.ts';
+
+/** An entry with a longer changed value is sent whole, so that the log never holds a second copy of the list. */
+const MAX_PATCH_LENGTH = 256;
+
+/** What happened to one ID lately. */
+export interface ChangeRecord {
+  id: string;
+  /** The read, counted from 1, that last changed it, and the last that replaced or removed it as a whole. */
+  read: number;
+  wholeRead: number;
+  /** For each field changed since then: the read, and `,"Name":value`. */
+  fields: Map<string, {read: number; json: string}> | undefined;
+}
+
+/** Which fields of which entries changed in which read of the feed. */
+export class ChangeLog {
+  /** The read that is under way. */
+  read = 1;
+  readonly #records = new Map<string, ChangeRecord>();
+  #changed: ChangeRecord[] = [];
+
+  /** An entry is new or gone, or what changed in it is not known. */
+  noteWhole(id: string): void {
+    const record = this.#touch(id);
+    record.wholeRead = this.read;
+    record.fields = undefined;
+  }
+
+  noteDifference(before: Entry, after: Entry): void {
+    const patches = differences(before, after);
+    if (patches.some(([, json]) => json.length > MAX_PATCH_LENGTH)) return this.noteWhole(after.ID);
+    if (patches.length === 0) return;
+    const fields = (this.#touch(after.ID).fields ??= new Map());
+    for (const [name, json] of patches) fields.set(name, {read: this.read, json: `,"${name}":${json}`});
+  }
+
+  /** Ends the read, and gives the records that it changed. */
+  endRead(): ChangeRecord[] {
+    const changed = this.#changed;
+    this.#changed = [];
+    this.read++;
+    return changed;
+  }
+
+  forget({id}: ChangeRecord): void {
+    this.#records.delete(id);
+  }
+
+  #touch(id: string): ChangeRecord {
+    const record = this.#records.get(id) ?? {id, read: 0, wholeRead: 0, fields: undefined};
+    this.#records.set(id, record);
+    this.#changed.push(record);
+    record.read = this.read;
+    return record;
+  }
+}
+
+function differences(before: Record<string, unknown>, after: Record<string, unknown>): [string, string][] {
+  const patches: [name: string, json: string][] = [];
+  for (const name in after) {
+    if (before[name] === after[name]) continue;
+    const json = JSON.stringify(after[name]);
+    if (json !== JSON.stringify(before[name])) patches.push([name, json]);
+  }
+  for (const name in before) if (name !== 'LastSeen' && !(name in after)) patches.push([name, 'null']);
+  return patches;
+}

@@ -1,0 +1,99 @@
+import fs from 'node:fs';
+import {dirname, join} from 'node:path';
+import {gzipSync} from 'node:zlib';
+import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
+import {changeFile, detailsFile} from '../protocol/published.ts';
+import {nextVersionStamp} from './version-stamp.ts';
+
+const TEMPORARY_FOLDER = '.tmp';
+/** tmpfs and ramfs, as Linux's statfs names them. */
+const MEMORY_FILE_SYSTEMS = [0x01021994, 0x858458f6];
+
+/** The served folder. A reader of any file in it sees a whole old version or a whole new one. */
+export class Directory {
+  readonly path: string;
+  bytesWritten = 0;
+  isInMemory = false;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  /** Makes the folders, and clears away what a killed publisher left half-written. */
+  prepare(): void {
+    this.#explainFailure(() => {
+      for (const folder of ['.', dirname(changeFile(0)), dirname(detailsFile('')), TEMPORARY_FOLDER]) {
+        const path = join(this.path, folder);
+        // nginx runs as another user, and a service's umask is often strict.
+        if (fs.mkdirSync(path, {recursive: true})) fs.chmodSync(path, 0o755);
+      }
+      for (const name of this.list(TEMPORARY_FOLDER))
+        fs.rmSync(join(this.path, TEMPORARY_FOLDER, name), {force: true});
+      this.isInMemory = MEMORY_FILE_SYSTEMS.includes(fs.statfsSync(this.path).type);
+    });
+  }
+
+  list(folder: string): string[] {
+    return fs.readdirSync(join(this.path, folder));
+  }
+
+  read(name: string): string | undefined {
+    const path = join(this.path, name);
+    return fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : undefined;
+  }
+
+  write(name: string, content: string | Buffer, level = 6): void {
+    const plain = typeof content === 'string' ? Buffer.from(content) : content;
+    this.writeParts(name, [plain], [gzipSync(plain, {level})]);
+  }
+
+  /** Replaces a file and its `.gz`, or neither if there is no room for both. */
+  writeParts(name: string, plain: Buffer[], gzipped: Buffer[]): void {
+    const path = join(this.path, name);
+    const temporary = join(this.path, TEMPORARY_FOLDER, String(process.pid));
+    this.#explainFailure(() => {
+      const stamp = nextVersionStamp(fs.statSync(`${path}.gz`, {throwIfNoEntry: false})?.mtimeMs);
+      try {
+        this.#writeWhole(temporary, plain, stamp);
+        this.#writeWhole(`${temporary}.gz`, gzipped, stamp);
+        fs.renameSync(`${temporary}.gz`, `${path}.gz`);
+        fs.renameSync(temporary, path);
+      } catch (error) {
+        removePair(temporary);
+        throw error;
+      }
+    });
+  }
+
+  remove(name: string): void {
+    this.#explainFailure(() => removePair(join(this.path, name)));
+  }
+
+  #writeWhole(path: string, parts: Buffer[], stamp: number): void {
+    const size = parts.reduce((sum, part) => sum + part.length, 0);
+    const descriptor = fs.openSync(path, 'w');
+    try {
+      const written = fs.writevSync(descriptor, parts);
+      this.bytesWritten += written;
+      if (written < size) throw new Error(`no space left: ${written} of ${size} bytes were written`);
+      fs.fchmodSync(descriptor, 0o644);
+      fs.futimesSync(descriptor, stamp, stamp);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  #explainFailure(action: () => void): void {
+    try {
+      action();
+    } catch (cause) {
+      const code = codeOf(cause) === 'ENOENT' ? 'directory_gone' : 'directory';
+      throw new MusterError(code, `cannot write to ${this.path}: ${messageOf(cause)}`, {cause});
+    }
+  }
+}
+
+function removePair(path: string): void {
+  fs.rmSync(path, {force: true});
+  fs.rmSync(`${path}.gz`, {force: true});
+}

@@ -1,0 +1,61 @@
+import {ChangeFiles} from './change-files.ts';
+import type {DetailsFiles} from './details-files.ts';
+import {buildEntry, byBestAddress, type Entry, type ShownRow} from './entry.ts';
+import type {DetailsReader, EntryChange, Feed, FeedHead, FeedSink} from './feed.ts';
+import {SlicedList} from './sliced-list.ts';
+
+/** What a publisher knows, kept up to date from the feed. */
+export class ListingState implements FeedSink {
+  list = new SlicedList();
+  readonly #details: DetailsFiles;
+  /** Absent from a restart of the feed until that read is complete. */
+  #changeFiles: ChangeFiles | undefined;
+
+  constructor(details: DetailsFiles) {
+    this.#details = details;
+  }
+
+  async follow(feed: Feed): Promise<{head: FeedHead; changeFiles: ChangeFiles; restarted: boolean}> {
+    const head = await feed.read(this);
+    const restarted = this.#changeFiles === undefined;
+    if (restarted) this.#details.keepOnly(this.list);
+    this.#changeFiles ??= new ChangeFiles(this.list, head.revision, performance.now());
+    this.#changeFiles.advance(head.revision, performance.now());
+    return {head, changeFiles: this.#changeFiles, restarted};
+  }
+
+  restart(): void {
+    this.list = new SlicedList();
+    this.#changeFiles = undefined;
+  }
+
+  async take(changes: EntryChange[], readDetails: DetailsReader): Promise<void> {
+    const shown: ShownRow[] = [];
+    for (const change of changes) {
+      const [best] = change.rows.sort(byBestAddress);
+      if (best) {
+        this.#put(change, best);
+        shown.push(best);
+      } else {
+        this.#remove(change.id);
+      }
+    }
+    await this.#details.update(shown, readDetails);
+  }
+
+  #put({id, rows, skippedStates}: EntryChange, best: ShownRow): void {
+    const entry = buildEntry(best, rows);
+    const log = this.#changeFiles?.log;
+    const before = log && !skippedStates ? this.list.textOf(id) : undefined;
+    if (before === undefined) log?.noteWhole(id);
+    else log?.noteDifference(JSON.parse(before) as Entry, entry);
+    const players = entry.SQPStatus === 'offline' ? undefined : (entry.Players ?? 0);
+    this.list.set(id, JSON.stringify(entry), {endpoint: best.endpoint, seenMs: best.seenMs, players});
+  }
+
+  #remove(id: string): void {
+    this.list.delete(id);
+    this.#changeFiles?.log.noteWhole(id);
+    this.#details.remove(id);
+  }
+}

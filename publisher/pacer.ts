@@ -1,0 +1,73 @@
+import {Allowance, type Cost} from './allowance.ts';
+import type {Directory} from './directory.ts';
+import type {Publisher} from './publisher.ts';
+import {VERSION_TICK_MS} from './version-stamp.ts';
+
+const IDLE_AFTER_MS = 2000;
+const IDLE_POLL_MS = 50;
+
+export interface PacerOptions {
+  /** How often `LastSeen` and `GeneratedAt` are brought up to date. */
+  refreshMs: number;
+  /** Told, for each list, how long its oldest change had waited in the publisher. */
+  onPublish?: (lagSeconds: number) => void;
+}
+
+/**
+ * Publishes at once when idle, and coalesces under load. Following the feed may use half of the allowance, and
+ * the list gets what is left, so the change files stay fresh however long the list takes.
+ */
+export class Pacer {
+  readonly #publisher: Publisher;
+  readonly #directory: Directory;
+  readonly #options: PacerOptions;
+  readonly #forAll = new Allowance(1);
+  readonly #forFeed = new Allowance(0.5);
+  #spent: Cost | undefined;
+  #changedMs = 0;
+  #refreshAtMs = 0;
+
+  constructor(publisher: Publisher, directory: Directory, options: PacerOptions) {
+    this.#publisher = publisher;
+    this.#directory = directory;
+    this.#options = options;
+  }
+
+  /** Does what is due, and gives the milliseconds to rest. */
+  async turn(): Promise<number> {
+    const publisher = this.#publisher;
+    const startedMs = performance.now();
+    const mayWriteList = this.#forAll.freeAtMs <= startedMs;
+    try {
+      if (await publisher.follow()) this.#changedMs = startedMs;
+      this.#charge([this.#forFeed, this.#forAll], startedMs);
+      const behindSinceMs = publisher.listBehindSinceMs;
+      if (mayWriteList && behindSinceMs !== undefined) {
+        publisher.writeList();
+        this.#options.onPublish?.((performance.now() - behindSinceMs) / 1000);
+      }
+      if (startedMs >= this.#refreshAtMs) {
+        await publisher.refresh();
+        this.#refreshAtMs = startedMs + this.#options.refreshMs;
+      }
+    } catch (error) {
+      publisher.noteFailure(error);
+      throw error;
+    } finally {
+      this.#charge([this.#forAll], startedMs);
+    }
+    const pollMs = startedMs - this.#changedMs < IDLE_AFTER_MS ? VERSION_TICK_MS : IDLE_POLL_MS;
+    return Math.max(startedMs + pollMs, this.#forFeed.freeAtMs) - performance.now();
+  }
+
+  /** Charges all that the process has used since the last charge. Starting up is free. */
+  #charge(allowances: Allowance[], startedMs: number): void {
+    const {user, system} = process.cpuUsage();
+    const before = this.#spent;
+    this.#spent = {cpuMs: (user + system) / 1000, diskBytes: this.#directory.bytesWritten};
+    if (!before || this.#refreshAtMs === 0) return;
+    const diskBytes = this.#directory.isInMemory ? 0 : this.#spent.diskBytes - before.diskBytes;
+    for (const allowance of allowances)
+      allowance.spend({cpuMs: this.#spent.cpuMs - before.cpuMs, diskBytes}, startedMs);
+  }
+}

@@ -1,0 +1,113 @@
+import {WINDOW_SECONDS} from '../protocol/changes.ts';
+import {codeOf} from '../protocol/errors.ts';
+import {formatTime, type ListHeader} from '../protocol/list.ts';
+import {changeFile, HISTORY_FILE, LIST_FILE} from '../protocol/published.ts';
+import {DetailsFiles} from './details-files.ts';
+import type {Directory} from './directory.ts';
+import type {Feed, FeedHead} from './feed.ts';
+import {gzipOf} from './gzip-parts.ts';
+import {HistoryKeeper} from './history.ts';
+import {ListingState} from './listing-state.ts';
+
+/** A post's time is taken before its commit, so sightings are read again from this much earlier. */
+const COMMIT_MARGIN_MS = 10_000;
+
+export interface PublisherOptions {
+  feed: Feed;
+  directory: Directory;
+  /** Files that never change, by name: the web page and its settings. */
+  fixedFiles: Map<string, string | Buffer>;
+}
+
+/** Turns the feed into files. `Pacer` decides when each step runs. A step that fails can be run again. */
+export class Publisher {
+  /** When the oldest change that `list.json` lacks was read; undefined while it lacks none. */
+  listBehindSinceMs: number | undefined;
+  readonly #options: PublisherOptions;
+  readonly #history: HistoryKeeper;
+  #state: ListingState | undefined;
+  #head: FeedHead | undefined;
+  #changeFilesBehind = false;
+  #sightedUntilMs = 0;
+
+  constructor(options: PublisherOptions) {
+    this.#options = options;
+    this.#history = new HistoryKeeper(options.feed);
+  }
+
+  /** Reads the feed, and writes the change files. Gives whether anything had changed. */
+  async follow(): Promise<boolean> {
+    const {feed, directory} = this.#options;
+    const state = (this.#state ??= this.#prepare());
+    const previous = this.#head ?? readPublishedHead(directory);
+    const {head, changeFiles, restarted} = await state.follow(feed);
+    if (head.epoch === previous?.epoch && head.revision < previous.revision) {
+      feed.abandonEpoch(head.epoch);
+      return this.follow();
+    }
+    this.#head = head;
+    if (restarted) this.#sightedUntilMs = head.nowMs;
+    const changed = restarted || head.revision !== previous?.revision;
+    if (changed) this.#fallBehind();
+    if (this.#changeFilesBehind) changeFiles.write(directory, headerOf(head));
+    this.#changeFilesBehind = false;
+    return changed;
+  }
+
+  /** Only after a `follow` that succeeded. */
+  writeList(): void {
+    if (!this.#state || !this.#head) return;
+    const parts = this.#state.list.render(headerOf(this.#head));
+    this.#options.directory.writeParts(
+      LIST_FILE,
+      parts.map(({plain}) => plain),
+      gzipOf(parts),
+    );
+    this.listBehindSinceMs = undefined;
+  }
+
+  /** Writes the history, and has the next steps bring `LastSeen` and `GeneratedAt` up to date. */
+  async refresh(): Promise<void> {
+    if (!this.#state || !this.#head) return;
+    const {feed, directory} = this.#options;
+    const {list} = this.#state;
+    for (const {id, endpoint, seenMs} of await feed.seenSince(this.#sightedUntilMs - COMMIT_MARGIN_MS)) {
+      list.noteSeen(id, endpoint, seenMs);
+    }
+    this.#sightedUntilMs = this.#head.nowMs;
+    this.#fallBehind();
+    directory.write(
+      HISTORY_FILE,
+      JSON.stringify(await this.#history.record(list.totals(), this.#head.nowMs)),
+    );
+  }
+
+  /** Someone who emptied the directory took more than the file that failed. */
+  noteFailure(error: unknown): void {
+    if (codeOf(error) === 'directory_gone') this.#state = undefined;
+  }
+
+  #prepare(): ListingState {
+    const {feed, directory, fixedFiles} = this.#options;
+    directory.prepare();
+    for (const [name, content] of fixedFiles) directory.write(name, content);
+    feed.startOver();
+    return new ListingState(new DetailsFiles(directory));
+  }
+
+  #fallBehind(): void {
+    this.listBehindSinceMs ??= performance.now();
+    this.#changeFilesBehind = true;
+  }
+}
+
+function headerOf({epoch, revision, masters}: FeedHead): ListHeader {
+  return {Epoch: epoch, Revision: revision, GeneratedAt: formatTime(Date.now()), Masters: masters};
+}
+
+/** What an earlier publisher got to, which shows whether the database was restored in between. */
+function readPublishedHead(directory: Directory): Pick<FeedHead, 'epoch' | 'revision'> | undefined {
+  const text = directory.read(changeFile(WINDOW_SECONDS[0])) ?? '';
+  const [, epoch, revision] = /^\{"Epoch":"(\w+)","Revision":(\d+)/.exec(text) ?? [];
+  return epoch === undefined ? undefined : {epoch, revision: Number(revision)};
+}

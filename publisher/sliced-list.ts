@@ -1,0 +1,172 @@
+import {formatTime, type ListHeader} from '../protocol/list.ts';
+import {makePart, type Part} from './gzip-parts.ts';
+
+const SLICE = {entries: 64, bytes: 48 * 1024};
+/** With more dirty slices than this, quick compression gets the list out in half the time, a tenth larger. */
+const MANY_SLICES = 200;
+const MAX_WAITING_BYTES = 4 * 2 ** 20;
+
+const SEPARATOR = ',\n';
+const BETWEEN_SLICES = makePart(Buffer.from(SEPARATOR));
+const END = makePart(Buffer.from(']}\n'));
+const SEEN_LENGTH = seenSuffix(0).length;
+
+interface Slice {
+  slots: Slot[];
+  bytes: number;
+  /** The entries live here, outside the JavaScript heap. */
+  plain: Buffer;
+  part: Part | undefined;
+}
+
+interface Slot {
+  slice: Slice;
+  /** The entry's JSON, while it waits to be moved into its slice. */
+  text: string | undefined;
+  start: number;
+  bytes: number;
+  /** The row that the entry shows. */
+  endpoint: string;
+  seenMs: number;
+  seenChanged: boolean;
+  /** Its share of the totals; undefined while it is offline. */
+  players: number | undefined;
+}
+
+export type EntryFacts = Pick<Slot, 'endpoint' | 'seenMs' | 'players'>;
+
+/** The entries of `list.json`, in slices that are each serialised and deflated only when they change. */
+export class SlicedList {
+  bytes = 0;
+  readonly #slots = new Map<string, Slot>();
+  readonly #slices = new Set<Slice>();
+  readonly #withRoom = new Set<Slice>();
+  readonly #dirty = new Set<Slice>();
+  #waitingBytes = 0;
+
+  has(id: string): boolean {
+    return this.#slots.has(id);
+  }
+
+  /** An entry's JSON, `LastSeen` included. */
+  textOf(id: string): string | undefined {
+    const slot = this.#slots.get(id);
+    return slot && (slot.text ?? slot.slice.plain.toString('utf8', slot.start, slot.start + slot.bytes));
+  }
+
+  /** `json` is an entry without `LastSeen`. */
+  set(id: string, json: string, {endpoint, seenMs, players}: EntryFacts): void {
+    const text = json.slice(0, -1) + seenSuffix(seenMs);
+    const bytes = Buffer.byteLength(text);
+    let slot = this.#slots.get(id);
+    if (!slot) {
+      slot = {
+        slice: this.#sliceWithRoom(),
+        text,
+        start: 0,
+        bytes: 0,
+        endpoint,
+        seenMs,
+        seenChanged: false,
+        players,
+      };
+      slot.slice.slots.push(slot);
+      this.#slots.set(id, slot);
+    }
+    this.#resize(slot.slice, bytes - slot.bytes);
+    slot.text = text;
+    slot.bytes = bytes;
+    slot.endpoint = endpoint;
+    slot.seenMs = seenMs;
+    slot.players = players;
+    this.#waitingBytes += bytes;
+    if (this.#waitingBytes > MAX_WAITING_BYTES) this.#settle();
+  }
+
+  delete(id: string): void {
+    const slot = this.#slots.get(id);
+    if (!slot) return;
+    this.#slots.delete(id);
+    slot.slice.slots.splice(slot.slice.slots.indexOf(slot), 1);
+    this.#resize(slot.slice, -slot.bytes);
+  }
+
+  noteSeen(id: string, endpoint: string, seenMs: number): void {
+    const slot = this.#slots.get(id);
+    if (slot?.endpoint !== endpoint || slot.seenMs === seenMs) return;
+    slot.seenMs = seenMs;
+    slot.seenChanged = true;
+    this.#dirty.add(slot.slice);
+  }
+
+  totals(): {players: number; servers: number} {
+    const totals = {players: 0, servers: 0};
+    for (const {players} of this.#slots.values()) {
+      if (players === undefined) continue;
+      totals.players += players;
+      totals.servers++;
+    }
+    return totals;
+  }
+
+  /** The whole file. */
+  render(header: ListHeader): Part[] {
+    this.#settle();
+    const slices = [...this.#slices];
+    const level = slices.filter(({part}) => !part).length > MANY_SLICES ? 2 : 6;
+    const start = makePart(Buffer.from(`${JSON.stringify(header).slice(0, -1)},"Servers":[\n`));
+    const parts = slices.flatMap((slice) => [BETWEEN_SLICES, (slice.part ??= makePart(slice.plain, level))]);
+    return [start, ...parts.slice(1), END];
+  }
+
+  /** Moves the waiting entries into their slices. */
+  #settle(): void {
+    for (const slice of this.#dirty) {
+      if (slice.slots.length > 0) {
+        slice.plain = renderSlice(slice);
+        slice.part = undefined;
+      } else {
+        this.#slices.delete(slice);
+        this.#withRoom.delete(slice);
+      }
+    }
+    this.#dirty.clear();
+    this.#waitingBytes = 0;
+  }
+
+  #sliceWithRoom(): Slice {
+    const [known] = this.#withRoom;
+    const slice = known ?? {slots: [], bytes: 0, plain: Buffer.alloc(0), part: undefined};
+    this.#slices.add(slice);
+    return slice;
+  }
+
+  #resize(slice: Slice, byteChange: number): void {
+    slice.bytes += byteChange;
+    this.bytes += byteChange;
+    this.#dirty.add(slice);
+    if (slice.slots.length < SLICE.entries && slice.bytes < SLICE.bytes) this.#withRoom.add(slice);
+    else this.#withRoom.delete(slice);
+  }
+}
+
+function renderSlice({slots, bytes, plain: previous}: Slice): Buffer {
+  const plain = Buffer.allocUnsafeSlow(bytes + (slots.length - 1) * SEPARATOR.length);
+  let offset = 0;
+  for (const slot of slots) {
+    if (offset > 0) offset += plain.write(SEPARATOR, offset, 'latin1');
+    if (slot.text === undefined) previous.copy(plain, offset, slot.start, slot.start + slot.bytes);
+    else plain.write(slot.text, offset);
+    slot.start = offset;
+    offset += slot.bytes;
+    if (slot.seenChanged) plain.write(seenSuffix(slot.seenMs), offset - SEEN_LENGTH, 'latin1');
+    slot.text = undefined;
+    slot.seenChanged = false;
+  }
+  return plain;
+}
+
+/** Of one length whatever the time, so that it can be overwritten in place. */
+function seenSuffix(seenMs: number): string {
+  return `,"LastSeen":"${formatTime(seenMs)}"}`;
+}
