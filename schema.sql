@@ -1,0 +1,80 @@
+-- Muster's tables, version 1. Muster creates them at start; to do that yourself: mysql NAME < schema.sql
+-- The embedded store runs this same file, since SQLite reads MySQL's own options as comments.
+-- Times are Unix milliseconds by the database's clock. JSON is kept as text.
+
+-- One row for each address and port.
+CREATE TABLE IF NOT EXISTS muster_servers (
+  endpoint VARCHAR(48) NOT NULL PRIMARY KEY,
+  id VARCHAR(16) NOT NULL,
+  -- The units of the caps: the IPv4 address twice, or the IPv6 /48 and /64.
+  site VARCHAR(24) NOT NULL,
+  network VARCHAR(24) NOT NULL,
+  -- The posted fields, as the list shows them.
+  listing MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  detailsRevision BIGINT NOT NULL,
+  -- A hash of the whitelisted key that the server posted, or empty.
+  keyHash VARCHAR(22) NOT NULL,
+  -- On a second-tier master: 1 if the primary lists the server as official.
+  markedByPrimary SMALLINT NOT NULL,
+  -- timed, event, copy or stopped.
+  lifetime VARCHAR(7) NOT NULL,
+  seenMs BIGINT NOT NULL,
+  -- When the server left the list while its row stayed; 0 while it is listed.
+  hiddenMs BIGINT NOT NULL,
+  -- The protocol and port that the checker asks, and the step that set them.
+  target VARCHAR(10) NOT NULL,
+  targetStep BIGINT NOT NULL,
+  -- The checker's columns.
+  status VARCHAR(7) NOT NULL,
+  liveCounts VARCHAR(64) NOT NULL,
+  -- Plain indexes, in the one syntax that MySQL and SQLite share.
+  UNIQUE (id, endpoint),
+  UNIQUE (site, network, endpoint)
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+CREATE TABLE IF NOT EXISTS muster_details (
+  endpoint VARCHAR(48) NOT NULL PRIMARY KEY,
+  body MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- The last minutes of changes: one row, or step, for each transaction that changed something.
+CREATE TABLE IF NOT EXISTS muster_feed (
+  step BIGINT NOT NULL PRIMARY KEY,
+  stepMs BIGINT NOT NULL,
+  -- Chains the steps, so that a follower notices a database that was restored from a backup.
+  previousStepMs BIGINT NOT NULL,
+  -- Separated by spaces: the entries for publishers to read again, and the rows for checkers.
+  ids MEDIUMTEXT NOT NULL,
+  endpoints MEDIUMTEXT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- When each publisher, checker and second-tier master last reported.
+CREATE TABLE IF NOT EXISTS muster_members (
+  kind VARCHAR(9) NOT NULL,
+  name VARCHAR(200) NOT NULL,
+  seenMs BIGINT NOT NULL,
+  PRIMARY KEY (kind, name)
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- The totals behind the web page's chart.
+CREATE TABLE IF NOT EXISTS muster_samples (
+  sampleMs BIGINT NOT NULL PRIMARY KEY,
+  players BIGINT NOT NULL,
+  servers BIGINT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- One row, which Muster adds. Every change locks it first, so that changes commit in order.
+CREATE TABLE IF NOT EXISTS muster_state (
+  one SMALLINT NOT NULL PRIMARY KEY,
+  schemaVersion SMALLINT NOT NULL,
+  epoch VARCHAR(8) NOT NULL,
+  -- The list's Revision: it rises with each step that a player would notice.
+  revision BIGINT NOT NULL,
+  step BIGINT NOT NULL,
+  stepMs BIGINT NOT NULL,
+  serverCount BIGINT NOT NULL,
+  -- Some API has taken heartbeats without a break from the first of these times to the second.
+  hearingSinceMs BIGINT NOT NULL,
+  heardMs BIGINT NOT NULL,
+  masters TEXT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;

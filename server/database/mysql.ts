@@ -1,0 +1,92 @@
+import {once} from 'node:events';
+import {connect, type Socket} from 'node:net';
+import mysql, {type ConnectionOptions} from 'mysql2';
+import {codeOf} from '../../protocol/errors.ts';
+import {type Connection, DATABASE_TIMEOUT_MS, type Driver, type Statement} from './driver.ts';
+
+const SESSION_SETUP: Statement[] = [
+  // The server's own mode may hold NO_BACKSLASH_ESCAPES, under which mysql2's quoting is unsafe.
+  ["SET NAMES utf8mb4, sql_mode = 'STRICT_ALL_TABLES', time_zone = '+00:00', autocommit = 1"],
+  // A process that freezes or is cut off must not hold the state row's lock for long.
+  ['SET wait_timeout = 10, innodb_lock_wait_timeout = 5'],
+  ['SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED'],
+];
+
+export function mysqlDriver(url: URL): Driver {
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const port = Number(url.port || 3306);
+  const socketPath = url.searchParams.get('socketPath');
+  return {
+    description: `the database ${url.pathname.slice(1)} at ${socketPath ?? `${url.hostname}:${port}`}`,
+    nowMs: 'CAST(UNIX_TIMESTAMP(NOW(3)) * 1000 AS SIGNED)',
+    beginRead: [['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ'], ['BEGIN']],
+    beginWrite: [['BEGIN']],
+    forUpdate: 'FOR UPDATE',
+    onConflict: (_key, columns) =>
+      `ON DUPLICATE KEY UPDATE ${columns.map((column) => `${column} = VALUES(${column})`).join(', ')}`,
+    isMissingTable: (error) => codeOf(error) === 'ER_NO_SUCH_TABLE',
+    isConflict: (error) => codeOf(error) === 'ER_LOCK_DEADLOCK',
+    async connect() {
+      const socket = socketPath ? connect(socketPath) : connect({host, port, noDelay: true});
+      const connection = new MysqlConnection(socket, {uri: url.href, host});
+      await connection.start();
+      return connection;
+    },
+  };
+}
+
+class MysqlConnection implements Connection {
+  // mysql2's own `destroy` only half-closes, which leaks a socket for each try at a frozen server.
+  readonly #socket: Socket;
+  readonly #client: mysql.Connection;
+
+  constructor(socket: Socket, options: ConnectionOptions) {
+    this.#socket = socket;
+    this.#client = mysql.createConnection({
+      ...options,
+      stream: socket,
+      multipleStatements: true,
+      flags: ['-LOCAL_FILES'],
+    });
+    this.#client.on('error', () => this.close());
+  }
+
+  get isOpen(): boolean {
+    return this.#socket.writable;
+  }
+
+  async start(): Promise<void> {
+    await this.#withDeadline(once(this.#client, 'connect'));
+    await this.run(SESSION_SETUP);
+  }
+
+  run(statements: Statement[]): Promise<unknown[]> {
+    const sql = statements.map(([text, ...values]) => mysql.format(text, values)).join(';');
+    return this.#withDeadline(
+      new Promise((resolve, reject) => {
+        this.#client.query(sql, (error, results) => {
+          if (error) reject(error);
+          else resolve(statements.length === 1 ? [results] : (results as unknown[]));
+        });
+      }),
+    );
+  }
+
+  close(): void {
+    this.#client.destroy();
+    this.#socket.destroy();
+  }
+
+  #withDeadline<Result>(work: Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        reject(new Error(`no answer within ${DATABASE_TIMEOUT_MS / 1000} s`));
+        this.close();
+      }, DATABASE_TIMEOUT_MS);
+      work
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer))
+        .catch(reject);
+    });
+  }
+}

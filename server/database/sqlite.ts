@@ -1,0 +1,91 @@
+import {mkdirSync} from 'node:fs';
+import {dirname} from 'node:path';
+import type {DatabaseSync, StatementSync} from 'node:sqlite';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {messageOf} from '../../protocol/errors.ts';
+import {type Connection, DATABASE_TIMEOUT_MS, type Driver, type Scalar, type Statement} from './driver.ts';
+
+export function sqliteDriver(path: string): Driver {
+  return {
+    description: `the embedded store ${path}`,
+    nowMs: "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
+    beginRead: [['BEGIN']],
+    beginWrite: [['BEGIN IMMEDIATE']],
+    forUpdate: '',
+    onConflict: (key, columns) =>
+      `ON CONFLICT (${key}) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`,
+    isMissingTable: (error) => messageOf(error).startsWith('no such table'),
+    isConflict: () => false,
+    async connect() {
+      mkdirSync(dirname(path), {recursive: true});
+      const connection = new SqliteConnection(path);
+      await connection.run([
+        ['PRAGMA journal_mode = WAL'],
+        ['PRAGMA synchronous = FULL'],
+        [`PRAGMA journal_size_limit = ${64 * 2 ** 20}`],
+      ]);
+      return connection;
+    },
+  };
+}
+
+class SqliteConnection implements Connection {
+  isOpen = true;
+  readonly #database: DatabaseSync;
+  readonly #prepared = new Map<string, StatementSync>();
+
+  constructor(path: string) {
+    this.#database = new (loadSqlite().DatabaseSync)(path);
+  }
+
+  async run(statements: Statement[]): Promise<unknown[]> {
+    const deadlineMs = performance.now() + DATABASE_TIMEOUT_MS;
+    const results: unknown[] = [];
+    for (const statement of statements) {
+      // SQLite's own busy timeout would block the event loop.
+      for (;;) {
+        try {
+          results.push(this.#execute(statement));
+          break;
+        } catch (error) {
+          if (messageOf(error) !== 'database is locked' || performance.now() > deadlineMs) throw error;
+          await sleep(1);
+        }
+      }
+    }
+    return results;
+  }
+
+  close(): void {
+    if (this.isOpen) this.#database.close();
+    this.isOpen = false;
+  }
+
+  #execute([sql, ...values]: Statement): unknown {
+    if (!sql.includes('VALUES ?')) {
+      const statement = this.#prepare(sql.replaceAll('IN (?)', 'IN (SELECT value FROM json_each(?))'));
+      return statement.all(...values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value)));
+    }
+    const rows = values[0] as Scalar[][];
+    const statement = this.#prepare(sql.replace('VALUES ?', `VALUES (${rows[0]?.map(() => '?').join()})`));
+    for (const row of rows) statement.run(...row);
+    return [];
+  }
+
+  #prepare(sql: string): StatementSync {
+    const statement = this.#prepared.get(sql) ?? this.#database.prepare(sql);
+    this.#prepared.set(sql, statement);
+    return statement;
+  }
+}
+
+/** Loading the module prints an ExperimentalWarning, about which users can do nothing. */
+function loadSqlite(): typeof import('node:sqlite') {
+  const emitWarning = process.emitWarning.bind(process);
+  process.emitWarning = () => {};
+  try {
+    return process.getBuiltinModule('node:sqlite');
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}

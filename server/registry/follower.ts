@@ -1,0 +1,123 @@
+import type {Session, Transaction} from '../database/session.ts';
+import {newEpoch, onlyState, selectState, type State} from './state.ts';
+
+const PAGE_SIZE = 500;
+
+export interface FeedReader {
+  /** Forget everything: all that exists follows. */
+  restart(): void;
+  /** Read these keys again. Each comes with the number of steps that touched it. */
+  take(transaction: Transaction, touches: [key: string, steps: number][]): Promise<void>;
+}
+
+interface Step {
+  step: number;
+  previousStepMs: number;
+  touched: string;
+}
+
+/** Follows the feed by entry or by row, starting over when it cannot tell what it has missed. */
+export class Follower {
+  readonly #session: Session;
+  readonly #key: 'id' | 'endpoint';
+  #position: State | undefined;
+  #wasQuiet = false;
+  #wentBack: string | undefined;
+
+  constructor(session: Session, key: 'id' | 'endpoint') {
+    this.#session = session;
+    this.#key = key;
+  }
+
+  startOver(): void {
+    this.#position = undefined;
+  }
+
+  /** Clients hold revisions that the database has lost, and would mistake new ones for them. */
+  abandonEpoch(epoch: string): void {
+    this.#wentBack = epoch;
+  }
+
+  /** Hands `reader` all that changed, as of one moment, and gives the state at that moment. */
+  async read(reader: FeedReader): Promise<State> {
+    if (this.#wentBack !== undefined) {
+      await this.#session.query(
+        'UPDATE muster_state SET epoch = ? WHERE epoch = ?',
+        newEpoch(),
+        this.#wentBack,
+      );
+      this.#wentBack = undefined;
+    }
+    if (this.#wasQuiet && this.#position) {
+      // One round trip instead of two, for a master at rest.
+      const state = onlyState(await this.#session.query(selectState(this.#session.driver)));
+      if (isSameStep(state, this.#position)) return state;
+    }
+    const state = await this.#session.snapshot((transaction) => this.#readSnapshot(transaction, reader));
+    if (!state) return this.read(reader);
+    this.#position = state;
+    return state;
+  }
+
+  async #readSnapshot(transaction: Transaction, reader: FeedReader): Promise<State | undefined> {
+    const position = this.#position;
+    const next = (position?.step ?? Number.MAX_SAFE_INTEGER - 1) + 1;
+    const column = `${this.#key}s`;
+    const [states, steps] = await transaction.readAll<[State[], Step[]]>(
+      [selectState(transaction.driver)],
+      [
+        `SELECT step, previousStepMs, ${column} AS touched FROM muster_feed
+         WHERE step >= ? AND (step = ? OR ${column} <> '') ORDER BY step`,
+        next,
+        next,
+      ],
+    );
+    const state = onlyState(states);
+    const continuity = position?.epoch === state.epoch ? judgeContinuity(position, state, steps[0]) : 'lost';
+    if (continuity === 'rewound') {
+      this.abandonEpoch(state.epoch);
+      return undefined;
+    }
+    this.#wasQuiet = steps.every(({touched}) => touched === '');
+    if (continuity === 'whole' && this.#wasQuiet) return state;
+
+    // A failure from here on leaves the reader at no step at all.
+    this.#position = undefined;
+    if (continuity === 'lost') reader.restart();
+    const touches = continuity === 'lost' ? await this.#everyKey(transaction) : countTouches(steps);
+    for (let start = 0; start < touches.length; start += PAGE_SIZE) {
+      await reader.take(transaction, touches.slice(start, start + PAGE_SIZE));
+    }
+    return state;
+  }
+
+  async #everyKey(transaction: Transaction): Promise<[string, number][]> {
+    const rows = await transaction.read<{name: string}>(
+      `SELECT DISTINCT ${this.#key} AS name FROM muster_servers`,
+    );
+    return rows.map(({name}) => [name, 1]);
+  }
+}
+
+function isSameStep(one: State, other: State): boolean {
+  return one.epoch === other.epoch && one.step === other.step && one.stepMs === other.stepMs;
+}
+
+function judgeContinuity(
+  position: State,
+  state: State,
+  first: Step | undefined,
+): 'whole' | 'lost' | 'rewound' {
+  if (state.step <= position.step) return isSameStep(state, position) ? 'whole' : 'rewound';
+  if (first?.step !== position.step + 1) return 'lost';
+  return first.previousStepMs === position.stepMs ? 'whole' : 'rewound';
+}
+
+function countTouches(steps: Step[]): [string, number][] {
+  const counts = new Map<string, number>();
+  for (const {touched} of steps) {
+    if (touched === '') continue;
+    for (const key of touched.split(' ')) counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return [...counts];
+}

@@ -1,0 +1,35 @@
+import type {Session} from '../database/session.ts';
+
+export type MemberKind = 'publisher' | 'checker' | 'master';
+
+export const REPORT_INTERVAL_MS = 2000;
+const MISSING_AFTER_MS = 7000;
+const FORGOTTEN_AFTER_MS = 24 * 60 * 60_000;
+
+/** Who is alive: the processes that share this database, and the second-tier masters. */
+export class Members {
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  async report(kind: MemberKind, name: string): Promise<void> {
+    const {driver} = this.#session;
+    const insert = `INSERT INTO muster_members (kind, name, seenMs) VALUES (?, ?, ${driver.nowMs})`;
+    await this.#session.query(`${insert} ${driver.onConflict('kind, name', ['seenMs'])}`, kind, name);
+  }
+
+  /** Also forgets those that died long ago without leaving. */
+  async leave(kind: MemberKind, name: string): Promise<void> {
+    const sql = `DELETE FROM muster_members WHERE (kind = ? AND name = ?) OR seenMs < ${this.#session.driver.nowMs} - ?`;
+    await this.#session.query(sql, kind, name, FORGOTTEN_AFTER_MS);
+  }
+
+  /** Their names, sorted. */
+  async alive(kind: MemberKind, missingAfterMs = MISSING_AFTER_MS): Promise<string[]> {
+    const sql = `SELECT name FROM muster_members WHERE kind = ? AND seenMs > ${this.#session.driver.nowMs} - ? ORDER BY name`;
+    const rows = await this.#session.query<{name: string}>(sql, kind, missingAfterMs);
+    return rows.map(({name}) => name);
+  }
+}
