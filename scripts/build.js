@@ -2,6 +2,7 @@
 import {spawnSync} from 'node:child_process';
 import {chmodSync, writeFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
+import {buildSync} from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -9,6 +10,20 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
 const {status} = spawnSync(process.execPath, [tsc, '--noCheck'], {stdio: 'inherit'});
 if (status !== 0) process.exit(1);
+
+const page = {bundle: true, minify: true, outdir: 'dist/public', logLevel: 'warning'};
+buildSync({
+  ...page,
+  entryPoints: [
+    'public/app.tsx',
+    {in: 'public/styles/app.css', out: 'app'},
+    'public/index.html',
+    'public/favicon.svg',
+  ],
+  entryNames: '[name]',
+  loader: {'.html': 'copy', '.svg': 'copy'},
+});
+buildSync({...page, entryPoints: ['public/embed.tsx'], loader: {'.css': 'text'}});
 
 chmodSync('dist/server/cli/main.js', 0o755);
 writeFileSync('dist/.built', '');

@@ -1,11 +1,19 @@
 #!/usr/bin/env node
+import {readFileSync} from 'node:fs';
 import {Command} from 'commander';
 import {MusterError} from '../../protocol/errors.ts';
+import {packageFile} from '../package-files.ts';
+import {addMasterCommands} from './master-commands.ts';
+
+const {version} = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {version: string};
 
 // Each command imports its code only when it runs, which keeps every start quick.
 const program = new Command('muster')
   .description('A masterserver for multiplayer games')
+  .version(version)
   .showSuggestionAfterError();
+
+addMasterCommands(program);
 
 try {
   await program.parseAsync();

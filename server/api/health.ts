@@ -1,0 +1,80 @@
+import type {CheckStatus} from '../../protocol/list.ts';
+import type {AccessFiles} from '../access/access-files.ts';
+import type {Registry} from '../registry/registry.ts';
+
+/** A survey is reused for this many times its own duration, which bounds what a flood of requests costs. */
+const REUSE_FACTOR = 10;
+
+interface Survey {
+  /** Absent while the database is down. */
+  servers?: Record<CheckStatus | 'total', number>;
+  database: {alive: boolean};
+  publisher: {alive: boolean};
+  checker: {alive: boolean};
+}
+
+/** The body of `GET /health`. */
+export interface HealthReport extends Survey {
+  status: 'ok' | 'degraded';
+  uptimeSeconds: number;
+  whitelist: {keys: number; loadedAt: string};
+  /** The address that a heartbeat in place of this request would list. */
+  clientAddress: string;
+}
+
+export class Health {
+  readonly #registry: Registry;
+  readonly #files: AccessFiles;
+  readonly #canWrite: () => boolean;
+  #survey: Promise<Survey> | undefined;
+  #reuseUntilMs = 0;
+
+  constructor(registry: Registry, files: AccessFiles, canWrite: () => boolean) {
+    this.#registry = registry;
+    this.#files = files;
+    this.#canWrite = canWrite;
+  }
+
+  async report(clientAddress: string): Promise<HealthReport> {
+    const survey = await this.survey();
+    const {whitelist, problems} = this.#files;
+    const isWell =
+      survey.database.alive && survey.publisher.alive && survey.checker.alive && problems.size === 0;
+    return {
+      status: isWell ? 'ok' : 'degraded',
+      uptimeSeconds: Math.floor(process.uptime()),
+      ...survey,
+      whitelist: {keys: whitelist.size, loadedAt: whitelist.loadedAt.toISOString()},
+      clientAddress,
+    };
+  }
+
+  async survey(): Promise<Survey> {
+    if (!this.#canWrite()) return withoutDatabase();
+    if (!this.#survey || performance.now() > this.#reuseUntilMs) this.#survey = this.#askDatabase();
+    return this.#survey;
+  }
+
+  async #askDatabase(): Promise<Survey> {
+    const startedMs = performance.now();
+    this.#reuseUntilMs = Infinity;
+    try {
+      const {members} = this.#registry;
+      const counts = await this.#registry.countByStatus();
+      return {
+        servers: {total: counts.online + counts.pending + counts.offline, ...counts},
+        database: {alive: true},
+        publisher: {alive: (await members.alive('publisher')).length > 0},
+        checker: {alive: (await members.alive('checker')).length > 0},
+      };
+    } catch {
+      return withoutDatabase();
+    } finally {
+      this.#reuseUntilMs = performance.now() + Math.min(1000, (performance.now() - startedMs) * REUSE_FACTOR);
+    }
+  }
+}
+
+function withoutDatabase(): Survey {
+  return {database: {alive: false}, publisher: {alive: false}, checker: {alive: false}};
+}

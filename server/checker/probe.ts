@@ -1,0 +1,37 @@
+import {codeOf} from '../../protocol/errors.ts';
+import {type Counts, type QueryProtocol, STATUS_FIELDS} from '../../protocol/fields.ts';
+import type {QueryClient} from '../../sdk/query/client.ts';
+
+export interface ProbeTarget {
+  host: string;
+  port: number;
+  protocol: QueryProtocol;
+}
+
+/** `inconclusive` is our own trouble, which says nothing about the server. */
+export type ProbeResult = {kind: 'answered'; liveCounts: string} | {kind: 'failed' | 'inconclusive'};
+
+const COUNT_NAMES = ['Players', 'MaxPlayers', 'Bots'] as const;
+const SERVERS_FAULTS: unknown[] = ['timeout', 'bad_reply', 'unreachable'];
+
+export function probe(client: QueryClient, target: ProbeTarget, timeoutMs: number): Promise<ProbeResult> {
+  return client.query(target, {protocol: target.protocol, timeoutMs, attempts: 1}).then(
+    ({info}) => ({kind: 'answered', liveCounts: target.protocol === 'ping' ? '' : trustedCounts(info)}),
+    (error: unknown) => {
+      // A server that answers with an error is there all the same.
+      if (codeOf(error) === 'refused') return {kind: 'answered', liveCounts: ''};
+      return {kind: SERVERS_FAULTS.includes(codeOf(error)) ? 'failed' : 'inconclusive'};
+    },
+  );
+}
+
+/** A count that a heartbeat could not hold is left out, so the posted one shows. */
+function trustedCounts(info: Counts): string {
+  const counts: Counts = {};
+  for (const name of COUNT_NAMES) {
+    const value = info[name] ?? NaN;
+    const {minimum, maximum} = STATUS_FIELDS[name];
+    if (Number.isInteger(value) && value >= minimum && value <= maximum) counts[name] = value;
+  }
+  return Object.keys(counts).length > 0 ? JSON.stringify(counts) : '';
+}

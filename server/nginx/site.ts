@@ -1,0 +1,151 @@
+import {readFileSync} from 'node:fs';
+import {crc32} from 'node:zlib';
+import {formatEndpoint} from '../../protocol/address.ts';
+import {MusterError} from '../../protocol/errors.ts';
+import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
+import type {IPRange} from '../../protocol/ip.ts';
+import {
+  FILE_HEADERS,
+  MEDIA_TYPES,
+  PAGE_HEADERS,
+  PREFLIGHT_HEADERS,
+  servedFilesPattern,
+} from '../../protocol/published.ts';
+import {type Refusal, REFUSAL_STATUS} from '../../protocol/reply.ts';
+import {REFUSALS} from '../api/refusals.ts';
+import {localEndpoint} from '../listen.ts';
+import {packageFile} from '../package-files.ts';
+import {hostingFactor, type Settings} from '../settings/definitions.ts';
+
+const LOOSER = 1.25;
+/** Above this, nginx's own arithmetic overflows. */
+const MAX_LIMIT = 60_000_000;
+
+/** nginx's own statuses, and the refusal that answers for them. */
+const ERROR_PAGES: [statuses: string, refusal: Refusal][] = [
+  ['400 411 414 494 497 501 505', REFUSALS.malformed],
+  ['403 404', REFUSALS.notFound],
+  ['405', REFUSALS.wrongMethod],
+  ['413', REFUSALS.tooLarge],
+  ['429', REFUSALS.tooOften],
+  ['500 502 503 504', REFUSALS.unavailable],
+];
+
+/** A list stands for lines, each indented as its placeholder is. */
+type Values = Record<string, string | number | string[]>;
+
+/** `nginx/muster.conf`, filled in for these settings. */
+export function renderSite(settings: Settings): string {
+  const values: Values = {
+    ...connectionValues(settings),
+    ...limitValues(settings.server),
+    ...fileValues(settings),
+  };
+  const template = readFileSync(packageFile('nginx/muster.conf'), 'utf8');
+  return template.replace(
+    /^( *)\{\{(\w+)\}\}\n|\{\{(\w+)\}\}/gm,
+    (_match, indent: string, block?: string, inline?: string) =>
+      inline
+        ? String(values[inline])
+        : [values[block ?? '']]
+            .flat()
+            .map((line) => `${indent}${line}\n`)
+            .join(''),
+  );
+}
+
+function connectionValues({server, nginx}: Settings): Values {
+  const {certificate, certificateKey, cdnRanges, cdnHeader} = nginx;
+  const usualPort = certificate ? 443 : 80;
+  const addresses =
+    nginx.listen.length > 0 ? nginx.listen : ['0.0.0.0', '::'].map((host) => ({host, port: usualPort}));
+  const listened = addresses.map(({host, port}) => formatEndpoint(host, port));
+  const serverName = quoted(server.publicUrl ? new URL(server.publicUrl).hostname : '_');
+  const apiServers = nginx.apiServers.length > 0 ? nginx.apiServers : [server.port];
+  return {
+    // Upstreams and zones share one namespace with every other site.
+    name: `muster_${crc32(`${serverName} ${listened.join()}`).toString(16)}`,
+    serverName,
+    listen: listened.map((address) => `listen ${address}${certificate ? ' ssl' : ''};`),
+    apiServers: apiServers.map((address) => `server ${localEndpoint(address)} fail_timeout=2s;`),
+    tls: certificate
+      ? [
+          `ssl_certificate ${quoted(certificate)};`,
+          `ssl_certificate_key ${quoted(certificateKey ?? certificate)};`,
+          'ssl_protocols TLSv1.2 TLSv1.3;',
+          'ssl_session_cache shared:muster_tls:10m;',
+        ]
+      : [],
+    cdn: [
+      ...cdnRanges.map((range) => `set_real_ip_from ${formatRange(range)};`),
+      ...(cdnRanges.length > 0 ? [`real_ip_header ${cdnHeader};`, 'real_ip_recursive on;'] : []),
+    ],
+  };
+}
+
+function limitValues(server: Settings['server']): Values {
+  const looser = (limit: number): number => Math.min(MAX_LIMIT, Math.ceil(limit * LOOSER));
+  const toMs = (seconds: number): number => Math.round(seconds * 1000);
+  const factor = hostingFactor(server);
+  return {
+    hostingRanges: server.hostingRanges.map((range) => `${formatRange(range)} 1;`),
+    perMinute: looser(server.heartbeatRatePerSecond * 60),
+    burst: looser(server.heartbeatBurst),
+    hostingPerMinute: looser(server.heartbeatRatePerSecond * 60 * factor),
+    hostingBurst: looser(server.heartbeatBurst * factor),
+    maxRequests: Math.min(65_535, looser(server.heartbeatBurst + server.maxServersPerIP)),
+    maxBodyBytes: looser(MAX_HEARTBEAT_BYTES),
+    bodyBufferBytes: 2 * MAX_HEARTBEAT_BYTES,
+    headerMs: toMs(server.httpReadHeaderTimeoutSeconds),
+    bodyMs: toMs(server.httpReadTimeoutSeconds),
+    writeMs: toMs(server.httpWriteTimeoutSeconds),
+    idleMs: toMs(server.httpIdleTimeoutSeconds),
+    upstreamIdleMs: toMs(server.httpIdleTimeoutSeconds / 2),
+  };
+}
+
+function fileValues({publisher}: Settings): Values {
+  return {
+    directory: quoted(publisher.directory),
+    servedFiles: servedFilesPattern(),
+    mediaTypes: Object.entries(MEDIA_TYPES).map(([extension, type]) => `"${type}" ${extension};`),
+    fileHeaders: addHeaders(FILE_HEADERS),
+    preflightHeaders: addHeaders({...FILE_HEADERS, ...PREFLIGHT_HEADERS}),
+    pageHeaders: addHeaders({...FILE_HEADERS, ...PAGE_HEADERS}),
+    refusals: ERROR_PAGES.flatMap(([statuses, refusal]) => errorPage(statuses, refusal)),
+  };
+}
+
+function errorPage(statuses: string, refusal: Refusal): string[] {
+  const status = REFUSAL_STATUS[refusal.code];
+  const retry: Record<string, string> = refusal.retryAfterSeconds
+    ? {'Retry-After': String(refusal.retryAfterSeconds)}
+    : {};
+  const body = [
+    'internal;',
+    ...addHeaders({'Cache-Control': 'no-store', 'Access-Control-Allow-Origin': '*', ...retry}),
+    `return ${status} '${JSON.stringify(refusal)}';`,
+  ];
+  const path = `/refusal/${refusal.code}`;
+  return [
+    `error_page ${statuses} =${status} ${path};`,
+    `location = ${path} {`,
+    ...body.map((line) => `    ${line}`),
+    '}',
+  ];
+}
+
+function addHeaders(headers: Record<string, string>): string[] {
+  return Object.entries(headers).map(([name, value]) => `add_header ${name} "${value}" always;`);
+}
+
+function formatRange([address, bits]: IPRange): string {
+  return `${address.toString()}/${bits}`;
+}
+
+function quoted(text: string): string {
+  // nginx has no way to escape a dollar sign, which starts a variable.
+  if (text.includes('$'))
+    throw new MusterError('bad_setting', `nginx cannot take a name with $ in it: ${text}`);
+  return `"${text.replace(/["\\]/g, '\\$&')}"`;
+}

@@ -1,0 +1,94 @@
+import {Counter, Gauge} from 'prom-client';
+import {CHECK_STATUSES} from '../../protocol/list.ts';
+import {AccessFiles} from '../access/access-files.ts';
+import {Admission} from '../access/admission.ts';
+import {openCountries} from '../access/countries.ts';
+import {Enforcer} from '../access/enforcer.ts';
+import {createApp} from '../api/app.ts';
+import {Health} from '../api/health.ts';
+import {Heartbeats} from '../api/heartbeats.ts';
+import {closeHttpServer, createHttpServer} from '../api/http-server.ts';
+import {listen} from '../listen.ts';
+import {sweepIntervalMs} from '../registry/expiry.ts';
+import type {Repeated} from '../repeat.ts';
+import {Mirror} from '../tier/mirror.ts';
+import {PrimaryLink} from '../tier/primary-link.ts';
+import {Roster} from '../tier/roster.ts';
+import type {RoleContext} from './role.ts';
+
+const ENFORCE_INTERVAL_MS = 250;
+
+export async function startApi(context: RoleContext): Promise<string> {
+  const {settings, log, registry, repeat, onStop} = context;
+  const intervalMs = sweepIntervalMs(settings.server.serverTimeoutSeconds * 1000);
+  const files = new AccessFiles(settings.home, log);
+  await files.watch(settings.server.whitelistReloadMinutes * 60_000);
+  onStop(() => files.close());
+
+  const admission = new Admission(settings.server, files, await openCountries(settings.server.geoipFile));
+  const heartbeats = new Heartbeats(settings.server, admission, registry);
+  const roster = new Roster(settings, registry);
+  const health = new Health(registry, files, () => !sweeping.isFailing);
+  const app = createApp({settings, log, heartbeats, health, roster, onHeartbeat: measure(context, health)});
+  const server = createHttpServer(app, settings.server);
+  const url = await listen(server, settings.server.port, '[SERVER] port');
+  onStop(() => closeHttpServer(server));
+
+  const sweeping: Repeated = repeat('expiry', async () => {
+    await registry.sweep();
+    if (settings.masters.primary === null) await roster.update();
+    return intervalMs;
+  });
+  const enforcer = new Enforcer(files, registry);
+  repeat('keys and bans', () => enforcer.apply().then(() => ENFORCE_INTERVAL_MS));
+  followPrimary(context, admission, intervalMs);
+  return url;
+}
+
+function followPrimary(
+  {settings, registry, repeat, onStop}: RoleContext,
+  admission: Admission,
+  intervalMs: number,
+): void {
+  const {primary, key} = settings.masters;
+  const {publicUrl, serverTimeoutSeconds} = settings.server;
+  if (primary === null || key === null || publicUrl === null) return;
+  const link = new PrimaryLink({primary, key, publicUrl}, registry);
+  const mirror = new Mirror(primary, serverTimeoutSeconds * 1000, admission, registry);
+  const stopping = new AbortController();
+  onStop(() => link.leave());
+  repeat('announcing', () => link.announce().then(() => intervalMs), intervalMs);
+  repeat(
+    'copying',
+    async () => {
+      // With its API down, the primary's nginx may still serve a list in which nobody expires.
+      if (!link.isPrimaryUp) return Math.min(intervalMs, 500);
+      await mirror.sync(stopping.signal);
+      return intervalMs;
+    },
+    intervalMs,
+  );
+  onStop(() => stopping.abort());
+}
+
+/** Registers the API's metrics, and gives the function that counts a heartbeat. */
+function measure({metrics}: RoleContext, health: Health): (outcome: string) => void {
+  new Gauge({
+    name: 'muster_servers',
+    help: 'Listed servers, by status.',
+    labelNames: ['status'],
+    registers: [metrics],
+    async collect() {
+      const {servers} = await health.survey();
+      this.reset();
+      if (servers) for (const status of CHECK_STATUSES) this.set({status}, servers[status]);
+    },
+  });
+  const posts = new Counter({
+    name: 'muster_heartbeats_total',
+    help: 'Heartbeats, by outcome: success, or the code of the refusal.',
+    labelNames: ['outcome'],
+    registers: [metrics],
+  });
+  return (outcome) => posts.inc({outcome});
+}

@@ -1,0 +1,51 @@
+import {readFileSync} from 'node:fs';
+import {Counter, Histogram} from 'prom-client';
+import {PAGE_FILES, type Site, SITE_FILE} from '../../protocol/published.ts';
+import {Directory} from '../../publisher/directory.ts';
+import {Pacer} from '../../publisher/pacer.ts';
+import {Publisher} from '../../publisher/publisher.ts';
+import {packageFile} from '../package-files.ts';
+import type {Settings} from '../settings/definitions.ts';
+import {keepPresence} from './presence.ts';
+import type {RoleContext} from './role.ts';
+
+/** Clients take a list for stale after a minute or so, whatever the timeout is. */
+const MAX_REFRESH_MS = 30_000;
+
+export async function startPublisher(context: RoleContext): Promise<undefined> {
+  const {settings, registry, metrics, repeat} = context;
+  const directory = new Directory(settings.publisher.directory);
+  const lagSeconds = new Histogram({
+    name: 'muster_publish_lag_seconds',
+    help: 'For each list.json written: how long its oldest change had waited in the publisher.',
+    buckets: [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30],
+    registers: [metrics],
+  });
+  new Counter({
+    name: 'muster_published_bytes_total',
+    help: "Bytes written to the publisher's directory.",
+    registers: [metrics],
+    collect() {
+      this.reset();
+      this.inc(directory.bytesWritten);
+    },
+  });
+
+  const publisher = new Publisher({feed: registry.listFeed(), directory, fixedFiles: pageFiles(settings)});
+  const pacer = new Pacer(publisher, directory, {
+    refreshMs: Math.min(MAX_REFRESH_MS, (settings.server.serverTimeoutSeconds * 1000) / 2),
+    onPublish: (seconds) => lagSeconds.observe(seconds),
+  });
+  await pacer.turn();
+  const publishing = repeat('publishing', () => pacer.turn());
+  await keepPresence(context, 'publisher', async (report) => {
+    if (!publishing.isFailing) await report();
+  });
+}
+
+/** The page is published too, so that nginx needs to read only the one directory. */
+function pageFiles({web}: Settings): Map<string, string | Buffer> {
+  const site: Site = {Title: web.title, JoinUrl: web.joinUrl ?? ''};
+  const files = PAGE_FILES.map((name) => [name, readFileSync(packageFile(`dist/public/${name}`))] as const);
+  return new Map<string, string | Buffer>([...files, [SITE_FILE, JSON.stringify(site)]]);
+}

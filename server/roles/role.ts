@@ -1,0 +1,28 @@
+import type {Logger} from 'pino';
+import type {Registry as Metrics} from 'prom-client';
+import type {Registry} from '../registry/registry.ts';
+import type {Repeated} from '../repeat.ts';
+import type {Settings} from '../settings/definitions.ts';
+
+export const ROLES = ['api', 'publisher', 'checker'] as const;
+export type RoleName = (typeof ROLES)[number];
+
+/** What every role is given. */
+export interface RoleContext {
+  /** Tells this process from others of its role. */
+  name: string;
+  settings: Settings;
+  log: Logger;
+  metrics: Metrics;
+  registry: Registry;
+  /** Runs `work` until the role stops, resting for the milliseconds that it gives. */
+  repeat: (task: string, work: () => Promise<number> | number, retryMs?: number) => Repeated;
+  /** These run in reverse order. */
+  onStop: (action: () => Promise<void> | void) => void;
+}
+
+/** Resolves when the role is at work. The API gives its URL. */
+export type RoleStarter = (context: RoleContext) => Promise<string | undefined>;
+
+/** What a role tells `muster serve`. */
+export type RoleMessage = {ready: true; url: string | undefined} | {ready: false; problem: string};
