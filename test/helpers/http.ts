@@ -1,0 +1,25 @@
+import {once} from 'node:events';
+import {request as httpRequest} from 'node:http';
+import {buffer} from 'node:stream/consumers';
+
+/** One request, exactly as given: `from` is the loopback address that sends it, and nothing is unpacked. */
+export async function request(url, {method, headers, body, from, agent = false} = {}) {
+  const outgoing = httpRequest(url, {
+    method: method ?? (body === undefined ? 'GET' : 'POST'),
+    headers,
+    agent,
+    localAddress: from,
+  });
+  // A server that refuses a body early may close the connection while we still write.
+  outgoing.on('error', () => {}).end(body);
+  const [response] = await once(outgoing, 'response');
+  const bytes = await buffer(response);
+  return {
+    status: response.statusCode,
+    headers: response.headers,
+    bytes,
+    get json() {
+      return JSON.parse(bytes);
+    },
+  };
+}

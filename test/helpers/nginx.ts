@@ -1,0 +1,46 @@
+import {once} from 'node:events';
+import {writeFileSync} from 'node:fs';
+import {connect} from 'node:net';
+import {join} from 'node:path';
+import {findProgram} from '../../scripts/find-program.js';
+import {runMuster, start} from './process.ts';
+import {freePort, scratchDirectory} from './scratch.ts';
+import {until} from './wait.ts';
+
+/** A private nginx with `site` in its http block, once it accepts connections at `port`. */
+export async function runNginx(t, site, port, {workers = 1} = {}) {
+  const folder = scratchDirectory();
+  const temporaryPaths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+    (kind) => `${kind}_temp_path ${folder}/${kind};`,
+  );
+  writeFileSync(
+    join(folder, 'nginx.conf'),
+    `daemon off; worker_processes ${workers}; pid ${folder}/pid; error_log stderr;
+     events { worker_connections 4096; }
+     http { access_log off; ${temporaryPaths.join(' ')}\n${site} }`,
+  );
+  const nginx = start(t, findProgram('nginx'), ['-p', folder, '-e', 'stderr', '-c', 'nginx.conf']);
+  await until(async () => {
+    if (nginx.child.exitCode !== null) return true;
+    const socket = connect(port, '127.0.0.1');
+    await once(socket, 'connect');
+    return socket.destroy();
+  }, 'nginx to listen');
+  if (nginx.child.exitCode !== null) throw new Error(`nginx did not start: ${(await nginx.ended).stderr}`);
+  return nginx;
+}
+
+/** nginx with the site that `muster nginx` prints for a settings file. Gives its URL. */
+export async function startNginx(t, config, {port, ...options} = {}) {
+  port ??= await freePort();
+  const {code, stdout, stderr} = await runMuster(t, [
+    'nginx',
+    '--config',
+    config,
+    '--listen',
+    `127.0.0.1:${port}`,
+  ]);
+  if (code !== 0) throw new Error(stderr);
+  await runNginx(t, stdout, port, options);
+  return `http://127.0.0.1:${port}`;
+}
