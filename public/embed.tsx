@@ -21,7 +21,8 @@ sheet.replaceSync(styles);
 const liveLists = new Map<string, LiveList>();
 
 function liveListOf(masters: string): LiveList {
-  const live = liveLists.get(masters) ?? new LiveList(new ListClient({masters: masters.match(/[^\s,]+/g) ?? []}));
+  const live =
+    liveLists.get(masters) ?? new LiveList(new ListClient({masters: masters.match(/[^\s,]+/g) ?? []}));
   liveLists.set(masters, live);
   return live;
 }
@@ -55,7 +56,9 @@ class ServersElement extends HTMLElement {
     let content;
     try {
       const live = liveListOf(given.get('master') || scriptsMaster);
-      content = <EmbeddedList key={`${view.order.by} ${view.order.reverse}`} live={live} view={view} limit={limit} />;
+      content = (
+        <EmbeddedList key={`${view.order.by} ${view.order.reverse}`} live={live} view={view} limit={limit} />
+      );
     } catch (error) {
       content = <p class="blank">The master attribute is wrong. {messageOf(error)}</p>;
     }

@@ -47,7 +47,9 @@ export async function askServer(ip: string, port: number, signal: AbortSignal): 
 
 function parseMessage(message: unknown): unknown {
   try {
-    return typeof message === 'string' && message.length <= MAX_REPLY_LENGTH ? JSON.parse(message) : undefined;
+    return typeof message === 'string' && message.length <= MAX_REPLY_LENGTH
+      ? JSON.parse(message)
+      : undefined;
   } catch {
     return undefined;
   }

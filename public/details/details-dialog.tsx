@@ -44,7 +44,11 @@ export function DetailsDialog({server: listed, client, joinUrl, favourites, onCl
           </h2>
           {server && <FavouriteButton server={server} favourites={favourites} />}
           {server && (
-            <CopyButton icon="link" label="Copy link" text={new URL(writeView({server: server.ID}), location.href).href} />
+            <CopyButton
+              icon="link"
+              label="Copy link"
+              text={new URL(writeView({server: server.ID}), location.href).href}
+            />
           )}
           <button class="icon-button" aria-label="Close" title="Close" autofocus onClick={onClose}>
             <Icon name="close" />

@@ -23,7 +23,11 @@ export function LiveMatch({ip, port}: {ip: string; port: number}): JSX.Element {
   }
 
   if (!mayConnectTo(ip)) {
-    return <p class="hint">This server offers live players over a plain connection, which an https page may not open.</p>;
+    return (
+      <p class="hint">
+        This server offers live players over a plain connection, which an https page may not open.
+      </p>
+    );
   }
   const summary = status
     ? `${countOf(status.playerCount, 'player')} in the game.`

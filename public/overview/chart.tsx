@@ -28,9 +28,11 @@ export function Chart({subject, points, period}: Props): JSX.Element {
   const [pointerShare, setPointerShare] = useState<number>();
   const now = points.at(-1);
   const peak = points.reduce((highest, {value}) => Math.max(highest, value), 0);
-  const x = (point: Point): number => 100 - (100 * ((now?.unixSeconds ?? 0) - point.unixSeconds)) / period.seconds;
+  const x = (point: Point): number =>
+    100 - (100 * ((now?.unixSeconds ?? 0) - point.unixSeconds)) / period.seconds;
   const y = (point: Point): number => 100 - (100 * (1 - HEADROOM) * point.value) / Math.max(1, peak);
-  const pointed = pointerShare === undefined ? undefined : nearest(points, (point) => x(point) - 100 * pointerShare);
+  const pointed =
+    pointerShare === undefined ? undefined : nearest(points, (point) => x(point) - 100 * pointerShare);
   const marked = pointed ?? now;
 
   let line = '';
@@ -47,9 +49,14 @@ export function Chart({subject, points, period}: Props): JSX.Element {
   }
 
   return (
-    <div class="chart" role="img" aria-label={`${subject} over the last ${period.label}: at most ${formatNumber(peak)}`}>
+    <div
+      class="chart"
+      role="img"
+      aria-label={`${subject} over the last ${period.label}: at most ${formatNumber(peak)}`}
+    >
       <p class="reading">
-        {pointed ? formatMoment(pointed.unixSeconds * 1000) : 'Peak'} <b>{formatNumber(pointed?.value ?? peak)}</b>
+        {pointed ? formatMoment(pointed.unixSeconds * 1000) : 'Peak'}{' '}
+        <b>{formatNumber(pointed?.value ?? peak)}</b>
       </p>
       <div class="plot" onPointerMove={follow} onPointerLeave={() => setPointerShare(undefined)}>
         <svg viewBox="0 0 100 100" preserveAspectRatio="none">

@@ -22,7 +22,9 @@ export function Overview({master, totals}: {master: string; totals: Totals | und
   const period = PERIODS[span];
   // By the master's clock, since the visitor's may be wrong.
   const nowSeconds = (Date.parse(history.GeneratedAt) || Date.now()) / 1000;
-  const samples = history[span].filter(([seconds]) => seconds <= nowSeconds && seconds >= nowSeconds - period.seconds);
+  const samples = history[span].filter(
+    ([seconds]) => seconds <= nowSeconds && seconds >= nowSeconds - period.seconds,
+  );
 
   return (
     <section class="card overview" aria-label="Activity">

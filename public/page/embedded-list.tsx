@@ -12,7 +12,10 @@ export function EmbeddedList({live, view, limit}: {live: LiveList; view: View; l
   const {list, condition, catalog} = useLiveList(live, order);
   const matching = useMemo(() => filterServers(catalog.sorted, view.filter), [catalog.sorted, view]);
   const body = useRef<HTMLDivElement>(null);
-  const players = matching.reduce((sum, {Players = 0, SQPStatus}) => sum + (SQPStatus === 'offline' ? 0 : Players), 0);
+  const players = matching.reduce(
+    (sum, {Players = 0, SQPStatus}) => sum + (SQPStatus === 'offline' ? 0 : Players),
+    0,
+  );
 
   return (
     <>

@@ -7,7 +7,10 @@ export function FirstServer({master}: {master: string}): JSX.Element {
     <section class="card blank">
       <img src="favicon.svg" alt="" width="44" height="44" />
       <h2>No servers yet</h2>
-      <p>A game server joins this list by posting a heartbeat. Run this where the game runs, and it appears here within seconds.</p>
+      <p>
+        A game server joins this list by posting a heartbeat. Run this where the game runs, and it appears
+        here within seconds.
+      </p>
       <Command text={`curl -d '${heartbeat}' ${master}/heartbeat`} label="Copy the curl command" />
       <p>Or try the page out with simulated servers, on the master's own machine:</p>
       <Command text={`muster demo --master ${master}`} label="Copy the demo command" />

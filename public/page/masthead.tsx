@@ -47,7 +47,12 @@ function ThemeButton(): JSX.Element {
     saveTheme(theme === opposite ? '' : opposite);
   }
   return (
-    <button class="icon-button" aria-label="Switch between light and dark" title="Light or dark" onClick={toggle}>
+    <button
+      class="icon-button"
+      aria-label="Switch between light and dark"
+      title="Light or dark"
+      onClick={toggle}
+    >
       <Icon name="theme" />
     </button>
   );

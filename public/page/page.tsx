@@ -33,7 +33,13 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
         <ListNotice list={list} condition={condition} />
         <Overview master={master} totals={list && catalog.totals} />
         {catalog.sorted.length > 0 ? (
-          <Listing catalog={catalog} view={view} favourites={favourites} onChange={changeView} onAim={live.hold} />
+          <Listing
+            catalog={catalog}
+            view={view}
+            favourites={favourites}
+            onChange={changeView}
+            onAim={live.hold}
+          />
         ) : condition === 'loading' ? (
           <p class="blank">Loading the list…</p>
         ) : (

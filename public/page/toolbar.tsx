@@ -44,7 +44,11 @@ export function Toolbar({filter, catalog, onChange}: Props): JSX.Element {
       </div>
       <div class="switches">
         {SWITCHES.map(({key, label}) => (
-          <button class="chip" aria-pressed={filter[key] === true} onClick={() => change({[key]: !filter[key]})}>
+          <button
+            class="chip"
+            aria-pressed={filter[key] === true}
+            onClick={() => change({[key]: !filter[key]})}
+          >
             {label}
           </button>
         ))}

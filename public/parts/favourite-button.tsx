@@ -3,7 +3,13 @@ import type {ListEntry} from '../../sdk/list/index.ts';
 import type {Favourites} from '../state/preferences.ts';
 import {Icon} from './icon.tsx';
 
-export function FavouriteButton({server, favourites}: {server: ListEntry; favourites: Favourites}): JSX.Element {
+export function FavouriteButton({
+  server,
+  favourites,
+}: {
+  server: ListEntry;
+  favourites: Favourites;
+}): JSX.Element {
   return (
     <button
       class="icon-button favourite"

@@ -2,7 +2,13 @@ import type {JSX} from 'preact';
 import {harmless} from '../../protocol/text.ts';
 
 /** Text that a game server wrote, isolated so that its direction cannot reorder what stands around it. */
-export function ForeignText({text, class: className}: {text: string | undefined; class?: string}): JSX.Element {
+export function ForeignText({
+  text,
+  class: className,
+}: {
+  text: string | undefined;
+  class?: string;
+}): JSX.Element {
   return <bdi class={className}>{harmless(text ?? '')}</bdi>;
 }
 

@@ -19,7 +19,12 @@ const PATHS = {
 /** Without a `label`, a screen reader passes over the icon. */
 export function Icon({name, label}: {name: keyof typeof PATHS; label?: string}): JSX.Element {
   return (
-    <svg class={`icon icon-${name}`} viewBox="0 0 24 24" role={label ? 'img' : undefined} aria-hidden={!label}>
+    <svg
+      class={`icon icon-${name}`}
+      viewBox="0 0 24 24"
+      role={label ? 'img' : undefined}
+      aria-hidden={!label}
+    >
       {label && <title>{label}</title>}
       <path d={PATHS[name]} />
     </svg>

@@ -11,7 +11,9 @@ export function ListNotice({list, condition}: ListState): JSX.Element | null {
       <Icon name="warning" />
       <span>
         <b role="alert">
-          {condition === 'stale' ? 'The master server has stopped updating.' : 'No master server is answering.'}
+          {condition === 'stale'
+            ? 'The master server has stopped updating.'
+            : 'No master server is answering.'}
         </b>{' '}
         {list && `This list is ${formatDuration(list.ageSeconds)} old. `}Still trying.
       </span>

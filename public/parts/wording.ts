@@ -18,7 +18,12 @@ export function formatDuration(seconds: number): string {
 }
 
 export function formatMoment(unixMs: number): string {
-  return new Date(unixMs).toLocaleString('en', {weekday: 'short', hour: '2-digit', minute: '2-digit', hourCycle: 'h23'});
+  return new Date(unixMs).toLocaleString('en', {
+    weekday: 'short',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  });
 }
 
 export function countryName(code: string): string {

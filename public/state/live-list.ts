@@ -41,9 +41,11 @@ export class LiveList {
   };
 
   async #poll(): Promise<void> {
-    if (this.state.condition === 'loading') this.#show({condition: 'loading', list: await this.client.saved()});
+    if (this.state.condition === 'loading')
+      this.#show({condition: 'loading', list: await this.client.saved()});
     const list = await this.client.refresh().catch(() => undefined);
-    while (performance.now() < this.#heldUntilMs) await new Promise((resume) => setTimeout(resume, AIMING_MS / 4));
+    while (performance.now() < this.#heldUntilMs)
+      await new Promise((resume) => setTimeout(resume, AIMING_MS / 4));
     this.#show({list, condition: list?.source !== 'master' ? 'unreachable' : list.stale ? 'stale' : 'live'});
   }
 

@@ -28,7 +28,8 @@ export function useFavourites(): Favourites {
   const [text, save] = usePreference('muster favourites');
   return useMemo(() => {
     const ids = new Set(text.match(/\S+/g));
-    const toggled = (id: string): string[] => (ids.has(id) ? [...ids].filter((other) => other !== id) : [...ids, id]);
+    const toggled = (id: string): string[] =>
+      ids.has(id) ? [...ids].filter((other) => other !== id) : [...ids, id];
     return {ids, toggle: (id) => save(toggled(id).join(' '))};
   }, [text]);
 }

@@ -17,7 +17,11 @@ export function useSite(master: string): Site | undefined {
 export function useHistory(master: string): History {
   const {GeneratedAt, Day, Week} = usePublished(`${master}/${HISTORY_FILE}`) ?? {};
   const samplesOf = (value: unknown): Sample[] => (Array.isArray(value) ? value.filter(isSample) : []);
-  return {GeneratedAt: typeof GeneratedAt === 'string' ? GeneratedAt : '', Day: samplesOf(Day), Week: samplesOf(Week)};
+  return {
+    GeneratedAt: typeof GeneratedAt === 'string' ? GeneratedAt : '',
+    Day: samplesOf(Day),
+    Week: samplesOf(Week),
+  };
 }
 
 /** The last version that arrived, or an empty object if none would. */

@@ -39,7 +39,12 @@ export interface View {
   server?: string;
 }
 
-export const VIEW_PARAMETERS = [...TEXT_FILTERS, ...SWITCHES.map(({parameter}) => parameter), 'sort', 'reverse'];
+export const VIEW_PARAMETERS = [
+  ...TEXT_FILTERS,
+  ...SWITCHES.map(({parameter}) => parameter),
+  'sort',
+  'reverse',
+];
 
 export function readView(parameters: URLSearchParams): View {
   const isOn = (name: string): boolean => !['0', 'false'].includes(parameters.get(name) ?? 'false');

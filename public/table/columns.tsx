@@ -20,7 +20,12 @@ export function columnsFor(catalog: Catalog): Column[] {
     isFilled('game') && textColumn('game', 'Game'),
     isFilled('map') && textColumn('map', 'Map'),
     isFilled('mode') && textColumn('mode', 'Mode'),
-    {name: 'players', heading: 'Players', sortKey: 'players', cell: (server) => <PlayersBar server={server} />},
+    {
+      name: 'players',
+      heading: 'Players',
+      sortKey: 'players',
+      cell: (server) => <PlayersBar server={server} />,
+    },
     place && {name: 'region', heading: 'Region', sortKey: place, cell: (server) => <Place server={server} />},
     {name: 'status', heading: 'Status', cell: (server) => <Status status={server.SQPStatus} />},
   ];

@@ -12,8 +12,14 @@ export function useKeptFocus(container: RefObject<HTMLElement>): void {
     const now = getSelection();
     const isIntact = now?.anchorNode === anchorNode && now.focusNode === focusNode;
     if (!isIntact && ends.every((node) => container.current?.contains(node))) {
-      const within = (node: Node, offset: number): number => Math.min(offset, node.nodeValue?.length ?? node.childNodes.length);
-      now?.setBaseAndExtent(anchorNode, within(anchorNode, anchorOffset), focusNode, within(focusNode, focusOffset));
+      const within = (node: Node, offset: number): number =>
+        Math.min(offset, node.nodeValue?.length ?? node.childNodes.length);
+      now?.setBaseAndExtent(
+        anchorNode,
+        within(anchorNode, anchorOffset),
+        focusNode,
+        within(focusNode, focusOffset),
+      );
     }
   });
 }

@@ -23,7 +23,9 @@ export function useRowsInView(
   let shift = 0;
   if (before.first > 0 && listing !== before.listing) shift = -before.first - 2;
   else if (before.first > 0 && servers !== before.servers) {
-    const unchanged = before.servers.slice(before.first + 1, before.first + count).find((seen) => servers.includes(seen));
+    const unchanged = before.servers
+      .slice(before.first + 1, before.first + count)
+      .find((seen) => servers.includes(seen));
     if (unchanged) shift = servers.indexOf(unchanged) - before.servers.indexOf(unchanged);
   }
   // Read now: a list that got shorter may have pulled the window up by the time that it is drawn.

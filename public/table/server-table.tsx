@@ -43,7 +43,8 @@ export function ServerTable(props: Props): JSX.Element {
   const idToFocus = useRef<string>();
   useKeptFocus(body);
   useLayoutEffect(() => {
-    const link = idToFocus.current && body.current?.querySelector<HTMLElement>(`[data-id="${idToFocus.current}"] a`);
+    const link =
+      idToFocus.current && body.current?.querySelector<HTMLElement>(`[data-id="${idToFocus.current}"] a`);
     idToFocus.current = undefined;
     if (!link) return;
     link.focus({preventScroll: true});
@@ -81,7 +82,12 @@ export function ServerTable(props: Props): JSX.Element {
 
   const touch = ({target}: Event): void => setTouchedId(rowOf(target)?.dataset.id);
   return (
-    <div role="table" class={favourites ? 'table starred' : 'table'} aria-label="Servers" aria-rowcount={servers.length + 1}>
+    <div
+      role="table"
+      class={favourites ? 'table starred' : 'table'}
+      aria-label="Servers"
+      aria-rowcount={servers.length + 1}
+    >
       <TableHead columns={columns} order={order} onSort={onSort} />
       <div
         role="rowgroup"

@@ -15,18 +15,27 @@ export function TableHead({columns, order, onSort}: Props): JSX.Element {
   return (
     <div role="rowgroup" class="table-head">
       <div role="row" class="row" aria-rowindex={1}>
-        {[{name: 'name', heading: 'Server', sortKey: 'name'} as const, ...columns].map(({name, heading, sortKey}) => (
-          <div key={name} role="columnheader" class={`cell-${name}`} aria-sort={sortKey === order.by ? direction : undefined}>
-            {sortKey ? (
-              <button onClick={() => onSort({by: sortKey, reverse: sortKey === order.by && !order.reverse})}>
-                {heading}
-                <Icon name="arrow" />
-              </button>
-            ) : (
-              heading
-            )}
-          </div>
-        ))}
+        {[{name: 'name', heading: 'Server', sortKey: 'name'} as const, ...columns].map(
+          ({name, heading, sortKey}) => (
+            <div
+              key={name}
+              role="columnheader"
+              class={`cell-${name}`}
+              aria-sort={sortKey === order.by ? direction : undefined}
+            >
+              {sortKey ? (
+                <button
+                  onClick={() => onSort({by: sortKey, reverse: sortKey === order.by && !order.reverse})}
+                >
+                  {heading}
+                  <Icon name="arrow" />
+                </button>
+              ) : (
+                heading
+              )}
+            </div>
+          ),
+        )}
       </div>
     </div>
   );
