@@ -33,6 +33,8 @@ export interface QueryFacts {
   metrics?: readonly number[];
   /** Added to DQP's `build` section. */
   build?: Record<string, RuleValue>;
+  /** Added to DQP's `info` section, such as `signon` or `transport`. */
+  dqpInfo?: Record<string, unknown>;
   /** The game's full title, where `Game` is a short ID. */
   gameTitle?: string;
   tickRate?: number;
@@ -54,6 +56,12 @@ export interface QueryFacts {
   };
 }
 
+export function countPlayers({playerList}: QueryFacts): {Players?: number; Bots?: number} {
+  if (!playerList) return {};
+  const Bots = playerList.filter(({bot}) => bot).length;
+  return {Players: playerList.length - Bots, Bots};
+}
+
 export const QUERY_FACT_NAMES = Object.keys({
   playerList: true,
   connecting: true,
@@ -65,6 +73,7 @@ export const QUERY_FACT_NAMES = Object.keys({
   perf: true,
   metrics: true,
   build: true,
+  dqpInfo: true,
   gameTitle: true,
   tickRate: true,
   state: true,

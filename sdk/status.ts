@@ -1,8 +1,9 @@
 import {isDeepStrictEqual} from 'node:util';
 import {MusterError} from '../protocol/errors.ts';
-import {type HeartbeatBody, STATUS_FIELDS} from '../protocol/fields.ts';
+import {type HeartbeatBody, type QueryProtocol, STATUS_FIELDS} from '../protocol/fields.ts';
+import {nearestName} from '../protocol/nearest-name.ts';
 import {quote} from '../protocol/text.ts';
-import {QUERY_FACT_NAMES, type QueryFacts} from './query-facts.ts';
+import {countPlayers, QUERY_FACT_NAMES, type QueryFacts} from './query-facts.ts';
 
 /** What a heartbeat says of a server. */
 export type HeartbeatFacts = Partial<Omit<HeartbeatBody, 'Event' | 'APIKey' | 'Secret'>>;
@@ -10,19 +11,22 @@ export type HeartbeatFacts = Partial<Omit<HeartbeatBody, 'Event' | 'APIKey' | 'S
 /** Capitalised facts go to masters and to those who ask; the others only to those who ask. */
 export type StatusFacts = HeartbeatFacts & QueryFacts;
 
-export type QueryAddress = Pick<HeartbeatFacts, 'QueryProtocol' | 'SQPPort' | 'QueryWebSocketPort'>;
+export type QueryPorts = Partial<Record<QueryProtocol | 'webSocket', number>>;
 
 /** Hears which of the heartbeat's fields changed: none, when an update held only facts for queries. */
 export type StatusListener = (changedFields: (keyof HeartbeatFacts)[]) => void;
 
 const HEARTBEAT_NAMES = [...Object.keys(STATUS_FIELDS), 'Details'] as (keyof HeartbeatFacts)[];
+const PREFERRED_PROTOCOLS = ['dqp', 'a2s', 'sqp', 'ping'] as const;
 const KNOWN_NAMES = new Set<string>([...HEARTBEAT_NAMES, ...QUERY_FACT_NAMES]);
 
 /** All that a game server says of itself. The announcer and the query host both read it. */
 export class ServerStatus {
+  /** The server's `ID` on masters, if it is known beforehand. It joins a LAN result to its list entry. */
+  listId: string | undefined;
   readonly #listeners = new Set<StatusListener>();
   readonly #stated: StatusFacts = {};
-  #queryAddress: QueryAddress = {};
+  #queryPorts: QueryPorts = {};
   #heartbeatFields: HeartbeatFacts = {};
 
   constructor(facts: StatusFacts = {}) {
@@ -47,8 +51,8 @@ export class ServerStatus {
   }
 
   /** For the query host: where it listens. What the game states, such as a forwarded port, wins. */
-  setQueryAddress(address: QueryAddress): void {
-    this.#queryAddress = address;
+  setQueryPorts(ports: QueryPorts): void {
+    this.#queryPorts = ports;
     this.#publish();
   }
 
@@ -59,7 +63,10 @@ export class ServerStatus {
   }
 
   #publish(): void {
-    const derived: HeartbeatFacts = {...this.#queryAddress, ...countPlayers(this.#stated)};
+    const derived: HeartbeatFacts = {
+      ...queryAddress(this.#queryPorts, this.#stated.QueryProtocol),
+      ...countPlayers(this.#stated),
+    };
     const valueOf = (name: keyof HeartbeatFacts): unknown => this.#stated[name] ?? derived[name];
     const changed = HEARTBEAT_NAMES.filter(
       (name) => !isDeepStrictEqual(valueOf(name), this.#heartbeatFields[name]),
@@ -75,19 +82,15 @@ export class ServerStatus {
   }
 }
 
-function countPlayers({playerList}: QueryFacts): HeartbeatFacts {
-  if (!playerList) return {};
-  const Bots = playerList.filter(({bot}) => bot).length;
-  return {Players: playerList.length - Bots, Bots};
+/** The protocol that the game states, or else the one that says most, with its port. */
+function queryAddress(ports: QueryPorts, stated: QueryProtocol | undefined): HeartbeatFacts {
+  const protocol = stated ?? PREFERRED_PROTOCOLS.find((name) => ports[name]);
+  return {QueryProtocol: protocol, SQPPort: protocol && ports[protocol], QueryWebSocketPort: ports.webSocket};
 }
 
 function unknownFact(name: string): MusterError {
-  const known = [...KNOWN_NAMES];
-  const spelling = known.find((candidate) => candidate.toLowerCase() === name.toLowerCase());
   const hint = ['APIKey', 'Secret'].includes(name)
     ? 'A status is public: give that to the announcer.'
-    : spelling
-      ? `Did you mean ${spelling}?`
-      : `The facts are ${known.join(', ')}.`;
+    : `Did you mean ${nearestName(name, [...KNOWN_NAMES])}?`;
   return new MusterError('unknown_fact', `A server status has no ${quote(name)}. ${hint}`);
 }

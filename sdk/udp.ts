@@ -1,4 +1,7 @@
 import {createSocket, type Socket, type SocketOptions} from 'node:dgram';
+import {once} from 'node:events';
+import {isIPv6} from '../protocol/address.ts';
+import {codeOf} from '../protocol/errors.ts';
 
 /** A socket for literal addresses: Node would otherwise take each one through its resolver, a tick later. */
 export function createUdpSocket(options: SocketOptions): Socket {
@@ -15,4 +18,37 @@ export function growReceiveBuffer(socket: Socket, bytes: number): void {
       continue;
     }
   }
+}
+
+export async function bindUdpSocket(address: string, port: number): Promise<Socket> {
+  const socket = createUdpSocket({type: isIPv6(address) ? 'udp6' : 'udp4'});
+  // Without the resolver's delay, the outcome can be known before `bind` returns.
+  const listening = once(socket, 'listening');
+  socket.bind({address, port, exclusive: true});
+  try {
+    await listening;
+    return socket;
+  } catch (error) {
+    socket.close();
+    throw error;
+  }
+}
+
+/** Tries `count` ports in a row, and fails as the last of them does. */
+export async function bindFirstFree(address: string, port: number, count: number): Promise<Socket> {
+  try {
+    return await bindUdpSocket(address, port);
+  } catch (error) {
+    if (count === 1 || codeOf(error) !== 'EADDRINUSE') throw error;
+    return bindFirstFree(address, port + 1, count - 1);
+  }
+}
+
+export async function closeUdpSocket(socket: Socket): Promise<void> {
+  await once(socket.close(), 'close');
+}
+
+/** A socket for both families reports an IPv4 peer as `::ffff:203.0.113.5`. */
+export function withoutMapping(address: string): string {
+  return address.startsWith('::ffff:') && address.includes('.') ? address.slice('::ffff:'.length) : address;
 }

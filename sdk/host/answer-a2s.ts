@@ -1,0 +1,63 @@
+import {type A2sInfo, encodeInfo, THE_SHIP_APP_ID} from '../../protocol/a2s/info.ts';
+import {encodePlayers, encodeRules} from '../../protocol/a2s/lists.ts';
+import {decodeRequest, encodeChallenge, PING_REPLY} from '../../protocol/a2s/messages.ts';
+import {formatKeywords} from '../../protocol/a2s/server-info.ts';
+import {splitMessage} from '../../protocol/a2s/split.ts';
+import {fourByteCookies} from './gate.ts';
+import {type Responder, type ResponderContext, SILENCE} from './responder.ts';
+import {perSnapshot, type Snapshot} from './snapshot.ts';
+
+/** Any other makes some clients expect another split format. */
+const PROTOCOL_VERSION = 17;
+const ENVIRONMENT = process.platform === 'win32' ? 'w' : process.platform === 'darwin' ? 'm' : 'l';
+
+export function a2sResponder({gate, snapshot}: ResponderContext): Responder {
+  const cookies = fourByteCookies();
+  let serial = 0;
+  const cached = (encode: (snapshot: Snapshot) => Buffer): ((snapshot: Snapshot) => Buffer[]) =>
+    perSnapshot((current) => splitMessage(encode(current), serial++));
+  const replies = {
+    info: cached((current) => encodeInfo(toInfo(current))),
+    players: cached(({players, facts}) => encodePlayers(players, facts.steam?.appId === THE_SHIP_APP_ID)),
+    rules: cached(({rules}) => encodeRules(Object.entries(rules))),
+  };
+
+  return (datagram, peer) => {
+    const request = decodeRequest(datagram);
+    if (!request) return undefined;
+    const {kind, challenge} = request;
+    if (kind === 'ping' || kind === 'challenge') {
+      if (!gate.admitsDeprecated(peer.ip)) return SILENCE;
+      return [kind === 'ping' ? PING_REPLY : encodeChallenge(cookies.issue(peer))];
+    }
+    if (cookies.accepts(peer, challenge))
+      return gate.admitsProven(peer.ip) ? replies[kind](snapshot()) : SILENCE;
+    return gate.admitsUnproven(peer) ? [encodeChallenge(cookies.issue(peer))] : SILENCE;
+  };
+}
+
+function toInfo({facts, dqpPort}: Snapshot): A2sInfo {
+  const {Players = 0, Bots = 0, MaxPlayers = 0, Game = '', steam = {}} = facts;
+  const counts = {players: Players + Bots, maxPlayers: MaxPlayers};
+  return {
+    protocol: PROTOCOL_VERSION,
+    name: facts.Name ?? '',
+    map: facts.Map ?? '',
+    folder: Game,
+    game: facts.gameTitle ?? Game,
+    appId: steam.appId,
+    ...counts,
+    bots: Bots,
+    serverType: facts.dedicated === false ? 'l' : 'd',
+    environment: ENVIRONMENT,
+    hasPassword: facts.HasPassword ?? false,
+    vac: facts.secure ?? false,
+    theShip: steam.theShip,
+    version: facts.Version,
+    port: facts.Port,
+    steamId: steam.serverId,
+    spectator: steam.spectator,
+    keywords: formatKeywords(facts.Tags ?? [], {...counts, dqpPort}) || undefined,
+    gameId: steam.gameId ?? (steam.appId ? BigInt(steam.appId) : undefined),
+  };
+}

@@ -1,0 +1,66 @@
+import {createHmac, createSecretKey, randomBytes} from 'node:crypto';
+import type {Endpoint} from '../../protocol/address.ts';
+import {networkOf} from '../../protocol/ip.ts';
+import {type RateLimit, RateLimiter} from '../../protocol/rate-limiter.ts';
+
+const COOKIE_PERIOD_MS = 30_000;
+const DEFAULT_RATE_LIMIT = {perSecond: 10, burst: 50, maxKeys: 16_384};
+
+/** Proof that a client receives what is sent to its address and port. Nothing is kept for each client. */
+export class Cookies<Cookie> {
+  readonly #key = createSecretKey(randomBytes(32));
+  readonly #fromDigest: (digest: Buffer) => Cookie;
+
+  constructor(fromDigest: (digest: Buffer) => Cookie) {
+    this.#fromDigest = fromDigest;
+  }
+
+  issue({ip, port}: Endpoint, nowMs: number = performance.now()): Cookie {
+    const period = Math.floor(nowMs / COOKIE_PERIOD_MS);
+    return this.#fromDigest(createHmac('sha256', this.#key).update(`${ip}|${port}|${period}`).digest());
+  }
+
+  /** A cookie lasts for the rest of its period and all of the next. */
+  accepts(peer: Endpoint, cookie: Cookie | undefined, nowMs: number = performance.now()): boolean {
+    if (!cookie) return false;
+    return cookie === this.issue(peer, nowMs) || cookie === this.issue(peer, nowMs - COOKIE_PERIOD_MS);
+  }
+}
+
+/** For A2S and SQP, whose clients take all zeros and all ones to mean "none". */
+export function fourByteCookies(): Cookies<number> {
+  return new Cookies((digest) => digest.readUInt32LE() >>> 1 || 1);
+}
+
+/**
+ * Decides who gets a reply. Anyone can forge a sender, so unproven requests are counted apart, and by port:
+ * otherwise a few forged datagrams a second would silence this server towards a master's checker.
+ */
+export class Gate {
+  readonly #proven: RateLimiter;
+  readonly #unproven: RateLimiter;
+
+  constructor(rateLimit?: RateLimit) {
+    this.#proven = new RateLimiter({...DEFAULT_RATE_LIMIT, ...rateLimit});
+    this.#unproven = new RateLimiter({...DEFAULT_RATE_LIMIT, ...rateLimit});
+  }
+
+  admitsProven(ip: string): boolean {
+    return this.#proven.take(limitKey(ip)) === 0;
+  }
+
+  /** For a reply that is no larger than its request. */
+  admitsUnproven({ip, port}: Endpoint): boolean {
+    return this.#unproven.take(`${port} ${ip}`) === 0;
+  }
+
+  /** For A2S's two deprecated requests, whose shortest replies are a few bytes larger. */
+  admitsDeprecated(ip: string): boolean {
+    return this.#unproven.take(limitKey(ip)) === 0;
+  }
+}
+
+/** All link-local peers share one /64, and their zone is no part of an address. */
+export function limitKey(ip: string): string {
+  return ip.includes('%') ? ip : networkOf(ip);
+}

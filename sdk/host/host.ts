@@ -1,0 +1,241 @@
+import type {Socket} from 'node:dgram';
+import {isIPv6} from '../../protocol/address.ts';
+import {messageOf, MusterError} from '../../protocol/errors.ts';
+import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
+import {RateLimiter} from '../../protocol/rate-limiter.ts';
+import type {QueryPorts, ServerStatus} from '../status.ts';
+import {closeUdpSocket} from '../udp.ts';
+import {a2sResponder} from './answer-a2s.ts';
+import {dqpResponder} from './answer-dqp.ts';
+import {pingResponder} from './answer-ping.ts';
+import {sqpResponder} from './answer-sqp.ts';
+import {Beacon} from './beacon.ts';
+import {DqpBodies} from './dqp-bodies.ts';
+import {Gate} from './gate.ts';
+import {
+  answerDatagram,
+  bindQuerySocket,
+  cannotListen,
+  type DatagramSender,
+  type Sender,
+} from './listening.ts';
+import {
+  checkOptions,
+  checkPlayerDetail,
+  checkProtocol,
+  type PlayerDetail,
+  type QueryHostOptions,
+} from './options.ts';
+import type {Responder, ResponderContext} from './responder.ts';
+import {type Provider, SnapshotCache} from './snapshot-cache.ts';
+
+/** Answers ping, A2S, DQP and SQP from a game's status. */
+export class QueryHost {
+  readonly #status: ServerStatus;
+  readonly #options: QueryHostOptions;
+  readonly #snapshots: SnapshotCache;
+  readonly #context: ResponderContext;
+  readonly #bodies: DqpBodies;
+  readonly #responders: Record<QueryProtocol, Responder>;
+  readonly #enabled: Set<QueryProtocol>;
+  readonly #bound: QueryPorts = {};
+  readonly #closers: (() => unknown)[] = [];
+  /** Whoever sends datagrams must not be able to fill the game's log. */
+  readonly #faultReports = new RateLimiter({perSecond: 1 / 60, burst: 3});
+  #port = 0;
+  #respondOnMainPort: Responder = () => undefined;
+
+  /** Listens, and puts the ports into the status for the announcer. Rejects with a `MusterError`. */
+  static async start(status: ServerStatus, options: QueryHostOptions = {}): Promise<QueryHost> {
+    checkOptions(options);
+    const host = new QueryHost(status, options);
+    try {
+      await host.#listen();
+    } catch (error) {
+      await host.close();
+      throw error;
+    }
+    return host;
+  }
+
+  private constructor(status: ServerStatus, options: QueryHostOptions) {
+    this.#status = status;
+    this.#options = options;
+    this.#enabled = new Set(QUERY_PROTOCOLS.filter((protocol) => options.protocols?.[protocol] !== false));
+    this.#snapshots = new SnapshotCache(
+      {status, dqpPort: () => this.#publicDqpPort(), report: (error) => this.#report(error)},
+      options,
+    );
+    this.#context = {gate: new Gate(options.rateLimit), snapshot: () => this.#snapshots.current()};
+    this.#bodies = new DqpBodies(this.#context.snapshot, options);
+    this.#responders = {
+      ping: pingResponder(this.#context),
+      a2s: a2sResponder(this.#context),
+      dqp: dqpResponder(this.#context.gate, (request) => this.#bodies.answer(request)),
+      sqp: sqpResponder(this.#context),
+    };
+    this.#closers.push(status.subscribe(() => this.#snapshots.markStale()));
+
+    const {perPlayer, keyFormat, resolveKey} = options.statistics ?? {};
+    if (perPlayer && !keyFormat && !resolveKey) {
+      this.#report(
+        new MusterError('no_statistics_key', 'statistics.perPlayer needs keyFormat or resolveKey.'),
+      );
+    }
+  }
+
+  /** The UDP port of every protocol that has none of its own. */
+  get port(): number {
+    return this.#port;
+  }
+
+  /** The ports of what is switched on. */
+  get ports(): QueryPorts {
+    const isOn = (name: string): boolean =>
+      this.#enabled.has(name === 'webSocket' ? 'dqp' : (name as QueryProtocol));
+    return Object.fromEntries(Object.entries(this.#bound).filter(([name]) => isOn(name)));
+  }
+
+  /** Takes a datagram from the game's own socket. False means that it is no query, and so the game's. */
+  handle(datagram: Buffer, from: Sender, socket: DatagramSender): boolean {
+    return this.#answer(this.#respondOnMainPort, datagram, from, socket);
+  }
+
+  setEnabled(protocol: QueryProtocol, isEnabled: boolean): void {
+    checkProtocol(protocol);
+    if (isEnabled) this.#enabled.add(protocol);
+    else this.#enabled.delete(protocol);
+    this.#snapshots.discard();
+    this.#status.setQueryPorts(this.ports);
+  }
+
+  setPlayerDetail(detail: PlayerDetail): void {
+    checkPlayerDetail(detail);
+    this.#snapshots.playerDetail = detail;
+    this.#snapshots.discard();
+  }
+
+  /** Runs `provider` for each new snapshot, until the returned function is called. */
+  addProvider(provider: Provider): () => void {
+    if (typeof provider !== 'function')
+      throw new MusterError('invalid_option', 'A provider must be a function.');
+    this.#snapshots.providers.add(provider);
+    this.#snapshots.discard();
+    return () => {
+      this.#snapshots.providers.delete(provider);
+      this.#snapshots.discard();
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#enabled.clear();
+    await Promise.all(this.#closers.splice(0).map((close) => close()));
+  }
+
+  async #listen(): Promise<void> {
+    const {port, sharedPort, protocols = {}, webSocket, lan = true} = this.#options;
+    const respondOn =
+      (served: () => number): Responder =>
+      (datagram, peer) => {
+        for (const protocol of this.#enabled) {
+          const replies =
+            this.#bound[protocol] === served() ? this.#responders[protocol](datagram, peer) : undefined;
+          if (replies) return replies;
+        }
+        return undefined;
+      };
+    const open = async (wanted: number | undefined): Promise<number> => {
+      if (wanted && (wanted === this.#port || Object.values(this.#bound).includes(wanted))) return wanted;
+      const socket = await bindQuerySocket(this.#options.address, wanted);
+      const bound = socket.address().port;
+      this.#closers.push(() => closeUdpSocket(socket));
+      this.#serve(
+        socket,
+        respondOn(() => bound),
+      );
+      return bound;
+    };
+
+    this.#port = sharedPort ?? (await open(port));
+    this.#respondOnMainPort = respondOn(() => this.#port);
+    for (const protocol of QUERY_PROTOCOLS) {
+      const choice = protocols[protocol];
+      this.#bound[protocol] = typeof choice === 'object' ? await open(choice.port) : this.#port;
+    }
+    if (webSocket) await this.#listenForWebSockets();
+    this.#status.setQueryPorts(this.ports);
+    if (lan) await this.#startBeacon();
+  }
+
+  async #listenForWebSockets(): Promise<void> {
+    const {address, webSocket} = this.#options;
+    const given = typeof webSocket === 'object' ? webSocket : {};
+    // The TCP port with the number of a UDP port that the system picked may well be taken.
+    const port = given.port ?? (this.#options.port === 0 ? 0 : (this.#bound.dqp ?? 0));
+    const {listenForWebSockets} = await import('./web-socket.ts');
+    const listener = await listenForWebSockets(
+      {...given, address, port},
+      {
+        gate: this.#context.gate,
+        isEnabled: () => this.#enabled.has('dqp'),
+        answer: (request) => this.#bodies.answer(request).text,
+        report: (error) => this.#reportFault(error),
+      },
+    ).catch((cause: unknown) => Promise.reject(cannotListen('TCP', address, port, cause)));
+    this.#closers.push(() => listener.close());
+    this.#bound.webSocket = listener.port;
+  }
+
+  async #startBeacon(): Promise<void> {
+    const {address = '::'} = this.#options;
+    if (address !== '::' && isIPv6(address)) return;
+    const beacon = new Beacon({
+      ...this.#context,
+      address: address === '::' || address === '0.0.0.0' ? undefined : address,
+      identity: () => {
+        // On the LAN the real port counts, and not one that a router forwards.
+        const {QueryProtocol: protocol = 'ping'} = this.#status.heartbeatFields;
+        const port = this.#enabled.has(protocol) && this.#bound[protocol];
+        return port ? {query_protocol: protocol, query_port: port, list_id: this.#status.listId} : undefined;
+      },
+      serve: (socket, responder) => this.#serve(socket, responder),
+      report: (error) => this.#reportFault(error),
+    });
+    this.#closers.push(() => beacon.close());
+    await beacon.start();
+  }
+
+  #serve(socket: Socket, respond: Responder): void {
+    socket.on('message', (datagram, from) => this.#answer(respond, datagram, from, socket));
+    socket.on('error', (error) => this.#reportFault(error));
+  }
+
+  #answer(respond: Responder, datagram: Buffer, from: Sender, socket: DatagramSender): boolean {
+    try {
+      return answerDatagram(respond, datagram, from, socket);
+    } catch (error) {
+      this.#reportFault(error);
+      return true;
+    }
+  }
+
+  #publicDqpPort(): number | undefined {
+    const {QueryProtocol: protocol = 'ping', SQPPort} = this.#status.heartbeatFields;
+    const {dqp, [protocol]: announced} = this.ports;
+    return dqp !== undefined && dqp === announced ? SQPPort : dqp;
+  }
+
+  #reportFault(cause: unknown): void {
+    if (this.#faultReports.take('') > 0) return;
+    this.#report(new MusterError('host_fault', `The query host met a fault: ${messageOf(cause)}`, {cause}));
+  }
+
+  #report(error: MusterError): void {
+    if (!this.#options.onError) return process.emitWarning(error);
+    try {
+      this.#options.onError(error);
+    } catch {
+      process.emitWarning(error);
+    }
+  }
+}

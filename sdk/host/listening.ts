@@ -1,0 +1,59 @@
+import type {RemoteInfo, Socket} from 'node:dgram';
+import {formatEndpoint} from '../../protocol/address.ts';
+import {codeOf, messageOf, MusterError} from '../../protocol/errors.ts';
+import {DEFAULT_PING_PORT} from '../../protocol/fields.ts';
+import {bindFirstFree, withoutMapping} from '../udp.ts';
+import type {Responder} from './responder.ts';
+
+const DEFAULT_PORT_COUNT = 32;
+
+/** A `node:dgram` socket, or anything else that sends like one. */
+export interface DatagramSender {
+  send(datagram: Buffer, port: number, address: string): void;
+}
+
+export type Sender = Pick<RemoteInfo, 'address' | 'port'>;
+
+export async function bindQuerySocket(
+  address: string | undefined,
+  port: number | undefined,
+): Promise<Socket> {
+  const bind = (on: string): Promise<Socket> =>
+    bindFirstFree(on, port ?? DEFAULT_PING_PORT, port === undefined ? DEFAULT_PORT_COUNT : 1);
+  try {
+    return await bind(address ?? '::').catch((error: unknown) => {
+      const lacksIPv6 = codeOf(error) === 'EAFNOSUPPORT' || codeOf(error) === 'EADDRNOTAVAIL';
+      if (address === undefined && lacksIPv6) return bind('0.0.0.0');
+      throw error;
+    });
+  } catch (cause) {
+    throw cannotListen('UDP', address, port ?? DEFAULT_PING_PORT, cause);
+  }
+}
+
+export function cannotListen(
+  transport: string,
+  address: string | undefined,
+  port: number,
+  cause: unknown,
+): MusterError {
+  const place = address ? formatEndpoint(address, port) : `port ${port}`;
+  const reason = codeOf(cause) === 'EADDRINUSE' ? 'it is already in use' : messageOf(cause);
+  return new MusterError('cannot_listen', `Cannot answer queries on ${transport} ${place}: ${reason}.`, {
+    cause,
+  });
+}
+
+/** Whether the datagram was a query, answered or not. */
+export function answerDatagram(
+  respond: Responder,
+  datagram: Buffer,
+  from: Sender,
+  socket: DatagramSender,
+): boolean {
+  // Only a forged datagram comes from port 0, and Node throws at a reply to it.
+  if (from.port === 0) return false;
+  const replies = respond(datagram, {ip: withoutMapping(from.address), port: from.port});
+  for (const reply of replies ?? []) socket.send(reply, from.port, from.address);
+  return replies !== undefined;
+}

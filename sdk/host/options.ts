@@ -1,0 +1,81 @@
+import {MusterError} from '../../protocol/errors.ts';
+import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
+import {normalizeIP} from '../../protocol/ip.ts';
+import type {RateLimit} from '../../protocol/rate-limiter.ts';
+import {asCount} from '../../protocol/server-info.ts';
+import type {StatisticsOptions} from './statistics.ts';
+
+const PLAYER_DETAILS = ['full', 'names', 'count', 'none'] as const;
+export type PlayerDetail = (typeof PLAYER_DETAILS)[number];
+
+export interface WebSocketOptions {
+  /** A TCP port; 0 takes a free one. Default: the number of DQP's UDP port. */
+  port?: number;
+  /** Default: 32. */
+  maxConnections?: number;
+  /** Default: 8. Behind a proxy, all connections come from one address. */
+  maxConnectionsPerAddress?: number;
+  /** Default: 30,000. */
+  idleTimeoutMs?: number;
+}
+
+export interface QueryHostOptions {
+  /** The UDP port; 0 takes a free one. Default: the first free one from 7980. */
+  port?: number;
+  /** In place of `port`: the port of the game's own socket, whose datagrams it passes to `handle`. */
+  sharedPort?: number;
+  /** The IP address to listen on. Default: all, over IPv4 and IPv6. */
+  address?: string;
+  /** `false` switches a protocol off, and `{port}` gives it a port of its own. All are on by default. */
+  protocols?: Partial<Record<QueryProtocol, boolean | {port: number}>>;
+  /** Also answer DQP over WebSocket, for browsers. Default: false. */
+  webSocket?: boolean | WebSocketOptions;
+  /** Let players on this machine's own networks find the server. Default: true. */
+  lan?: boolean;
+  /** Default: `full`. */
+  playerDetail?: PlayerDetail;
+  /** Default: 255. */
+  maxPlayersListed?: number;
+  /** Keys of `gameState`, such as a countdown, whose changes do not move DQP's revision. */
+  volatileKeys?: readonly string[];
+  statistics?: StatisticsOptions;
+  /** Sign DQP replies with this. It is shared with those who verify, so never reuse the heartbeat's `Secret`. */
+  secret?: string;
+  /** For each client address. Default: 10 a second, with a burst of 50. */
+  rateLimit?: RateLimit;
+  /** Hears of what the host survived, such as a provider that threw. Default: a process warning. */
+  onError?: (error: MusterError) => void;
+}
+
+export function checkOptions(options: QueryHostOptions): void {
+  const {port, sharedPort, address, protocols = {}, webSocket, rateLimit, maxPlayersListed} = options;
+  const ownPorts = [...Object.values(protocols), webSocket].map((choice) =>
+    typeof choice === 'object' ? choice.port : undefined,
+  );
+  if ([port, sharedPort, ...ownPorts].some((value) => value !== undefined && asCount(value) === undefined))
+    throw invalidOption('a port must be a whole number from 0 to 65535');
+  if (sharedPort !== undefined && (port !== undefined || sharedPort === 0))
+    throw invalidOption("sharedPort must be the real port of the game's socket, given in place of port");
+  if (address !== undefined && !normalizeIP(address)) throw invalidOption('address must be an IP address');
+  if (rateLimit && !(rateLimit.perSecond > 0 && rateLimit.burst >= 1))
+    throw invalidOption('rateLimit needs a perSecond above 0 and a burst of at least 1');
+  if (maxPlayersListed !== undefined && asCount(maxPlayersListed) === undefined)
+    throw invalidOption('maxPlayersListed must be a whole number from 0 to 65535');
+  if (options.secret === '') throw invalidOption('secret must not be empty');
+  Object.keys(protocols).forEach(checkProtocol);
+  checkPlayerDetail(options.playerDetail ?? 'full');
+}
+
+export function checkProtocol(name: string): void {
+  if (!QUERY_PROTOCOLS.some((protocol) => protocol === name))
+    throw invalidOption(`the protocols are ${QUERY_PROTOCOLS.join(', ')}`);
+}
+
+export function checkPlayerDetail(detail: PlayerDetail): void {
+  if (!PLAYER_DETAILS.includes(detail))
+    throw invalidOption(`playerDetail must be one of ${PLAYER_DETAILS.join(', ')}`);
+}
+
+function invalidOption(problem: string): MusterError {
+  return new MusterError('invalid_option', `Cannot host queries: ${problem}.`);
+}
