@@ -4,7 +4,9 @@ import {ListClient} from '../sdk/list/index.ts';
 import {EmbeddedList} from './page/embedded-list.tsx';
 import {LiveList} from './state/live-list.ts';
 import {readView, VIEW_PARAMETERS} from './state/view.ts';
-import styles from './styles/embed.css';
+
+/** The build puts the text of `styles/embed.css` here. */
+declare const EMBED_STYLES: string;
 
 const ELEMENT_NAME = 'muster-servers';
 const DEFAULT_LIMIT = 10;
@@ -15,7 +17,7 @@ const scriptsMaster = script instanceof HTMLScriptElement ? new URL('.', script.
 
 // Unlike a style element, a constructed sheet needs no permission from the host's Content-Security-Policy.
 const sheet = new CSSStyleSheet();
-sheet.replaceSync(styles);
+sheet.replaceSync(EMBED_STYLES);
 
 /** Elements that name the same masters share one download. */
 const liveLists = new Map<string, LiveList>();

@@ -12,18 +12,21 @@ const {status} = spawnSync(process.execPath, [tsc, '--noCheck'], {stdio: 'inheri
 if (status !== 0) process.exit(1);
 
 const page = {bundle: true, minify: true, outdir: 'dist/public', logLevel: 'warning'};
+// The embed carries its styles inside its script, for its shadow root.
+const [embedStyles] = buildSync({
+  ...page,
+  entryPoints: ['public/styles/embed.css'],
+  write: false,
+}).outputFiles;
 buildSync({
   ...page,
-  entryPoints: [
-    'public/app.tsx',
-    {in: 'public/styles/app.css', out: 'app'},
-    'public/index.html',
-    'public/favicon.svg',
-  ],
+  entryPoints: ['app.tsx', 'embed.tsx', 'styles/app.css', 'index.html', 'favicon.svg'].map(
+    (name) => `public/${name}`,
+  ),
   entryNames: '[name]',
   loader: {'.html': 'copy', '.svg': 'copy'},
+  define: {EMBED_STYLES: JSON.stringify(embedStyles.text)},
 });
-buildSync({...page, entryPoints: ['public/embed.tsx'], loader: {'.css': 'text'}});
 
 chmodSync('dist/server/cli/main.js', 0o755);
 writeFileSync('dist/.built', '');

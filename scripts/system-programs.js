@@ -2,7 +2,7 @@
 import {spawnSync} from 'node:child_process';
 import {findProgram} from './find-program.js';
 
-const test = {mariadbd: 'mariadb-server-core', nginx: 'nginx', openssl: 'openssl'};
+const test = {mariadbd: 'mariadb-server-core', nginx: 'nginx', openssl: 'openssl', chromium: 'chromium'};
 const debianPackages = {test, bench: {...test, wrk: 'wrk'}}[process.argv[2]];
 
 const missing = Object.keys(debianPackages).filter((program) => !findProgram(program));

@@ -67,6 +67,6 @@ class Tally {
       .sort(([, a], [, b]) => b - a)
       .slice(0, MAX_CHOICES)
       .map(([label]) => label)
-      .sort(collator.compare));
+      .sort((a, b) => collator.compare(a, b)));
   }
 }
