@@ -57,3 +57,6 @@ export class Refusal extends MusterError<RefusalCode> {
     return {status: 'error', code: this.code, message: this.message};
   }
 }
+
+/** Beside `masters`, this header tells which of them is answering: a game may know it by another URL. */
+export const OWN_URL_HEADER = 'x-muster-url';

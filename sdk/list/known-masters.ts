@@ -41,7 +41,7 @@ export class KnownMasters {
   }
 }
 
-function readMasterUrl(text: string): string {
+export function readMasterUrl(text: string): string {
   const url = normalizeMasterUrl(text);
   if (url !== undefined) return url;
   // Not quoted where it could hold a password.

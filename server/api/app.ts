@@ -4,7 +4,7 @@ import type {Logger} from 'pino';
 import {MusterError} from '../../protocol/errors.ts';
 import {parseJsonBody} from '../../protocol/heartbeat.ts';
 import {RateLimiter} from '../../protocol/rate-limiter.ts';
-import {Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
+import {OWN_URL_HEADER, Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
 import type {Settings} from '../settings/definitions.ts';
 import type {Roster} from '../tier/roster.ts';
 import {sendFile} from './files.ts';
@@ -32,7 +32,9 @@ export function createApp({settings, log, heartbeats, health, roster, onHeartbea
     let ip: string | undefined;
     try {
       ip = addresses.of(context.req);
-      sendJson(context, 200, await heartbeats.take(context.req, ip));
+      const reply = await heartbeats.take(context.req, ip);
+      if (reply.masters && settings.server.publicUrl) context.set(OWN_URL_HEADER, settings.server.publicUrl);
+      sendJson(context, 200, reply);
       onHeartbeat('success');
     } catch (error) {
       const {code, message} = refuse(context, error);

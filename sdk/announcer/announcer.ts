@@ -1,0 +1,166 @@
+import {randomUUID} from 'node:crypto';
+import type {HeartbeatBody} from '../../protocol/fields.ts';
+import {serverId} from '../../protocol/server-id.ts';
+import {KnownMasters} from '../list/known-masters.ts';
+import type {ServerStatus, StatusFacts} from '../status.ts';
+import {
+  type AnnouncerOptions,
+  type AnnouncerWarning,
+  invalidOption,
+  readOptions,
+  type Timing,
+} from './options.ts';
+import {isAccepted, postHeartbeat, type PostOutcome, type Problem, problemsOf} from './post.ts';
+import {Reporter} from './reporter.ts';
+import {type Route, routesTo} from './routes.ts';
+
+const SHUTDOWN_TIMEOUT_MS = 3000;
+
+export interface MasterState {
+  url: string;
+  /** False for a master that was given in the options. */
+  learned: boolean;
+  /** Whether it accepted the last post. */
+  listed: boolean;
+  problems: Problem[];
+}
+
+interface Link {
+  reporters: Reporter[];
+  problems: Problem[];
+  /** What a configured master calls itself. */
+  ownUrl?: string;
+}
+
+/** Keeps a server listed, from its construction until `shutdown`. No failure of a master reaches the game. */
+export class Announcer {
+  readonly #status: ServerStatus;
+  readonly #options: AnnouncerOptions;
+  readonly #timing: Timing;
+  readonly #secret: string;
+  readonly #known: KnownMasters;
+  readonly #links = new Map<string, Link>();
+  readonly #unsubscribe: () => void;
+  #shuttingDown: Promise<void> | undefined;
+
+  /** Throws a `MusterError` for a bad option. */
+  constructor(status: ServerStatus, options: AnnouncerOptions) {
+    this.#status = status;
+    this.#options = {...options};
+    this.#timing = readOptions(options);
+    this.#known = new KnownMasters(options.masters);
+    if (this.#known.configured.every((master) => routesTo(master, options.address).length === 0))
+      throw invalidOption(`no master has the IP family of the address ${options.address}`);
+    // Without a Secret, the posts over IPv4 and IPv6 would make two entries.
+    this.#secret = options.secret || randomUUID();
+    status.listId = serverId('', this.#secret);
+    this.#unsubscribe = status.subscribe((changed) => changed.length > 0 && this.#noteChange());
+    this.#linkMasters();
+  }
+
+  /** The server's `ID` in every master's list. */
+  get id(): string {
+    return serverId('', this.#secret);
+  }
+
+  get masters(): MasterState[] {
+    return [...this.#links].map(([url, {reporters, problems}]) => ({
+      url,
+      learned: !this.#known.configured.includes(url),
+      listed: !this.#shuttingDown && reporters.some(({outcome}) => isAccepted(outcome)),
+      problems,
+    }));
+  }
+
+  /** Updates the status with `facts`, and tells the masters at once. */
+  mapLoaded(facts: StatusFacts = {}): void {
+    this.#status.update(facts);
+    this.#noteChange('mapLoad');
+  }
+
+  mapEnded(facts: StatusFacts = {}): void {
+    this.#status.update(facts);
+    this.#noteChange('mapEnd');
+  }
+
+  /** Takes the server off every list. Resolves within three seconds, whatever the masters do. */
+  shutdown(): Promise<void> {
+    this.#unsubscribe();
+    const timeoutMs = Math.min(SHUTDOWN_TIMEOUT_MS, this.#timing.timeoutMs);
+    return (this.#shuttingDown ??= Promise.all(
+      this.#reporters().map((reporter) => reporter.shutDown(timeoutMs)),
+    ).then(() => {}));
+  }
+
+  #reporters(): Reporter[] {
+    return [...this.#links.values()].flatMap(({reporters}) => reporters);
+  }
+
+  #noteChange(event?: 'mapLoad' | 'mapEnd'): void {
+    for (const reporter of this.#reporters()) reporter.noteChange(event);
+  }
+
+  #linkMasters(): void {
+    // A post without the key to a configured master under another name would take the official mark away.
+    const aliases = this.#known.configured.map((master) => this.#links.get(master)?.ownUrl);
+    const learned = this.#known.learned.map(([url]) => url).filter((url) => !aliases.includes(url));
+    const wanted = [...this.#known.configured, ...learned];
+    for (const [master, {reporters}] of this.#links) {
+      if (wanted.includes(master)) continue;
+      for (const reporter of reporters) reporter.stop();
+      this.#links.delete(master);
+    }
+    for (const master of wanted) if (!this.#links.has(master)) this.#links.set(master, this.#link(master));
+  }
+
+  #link(master: string): Link {
+    const reporterFor = (route: Route): Reporter =>
+      new Reporter({
+        timing: this.#timing,
+        post: (event, timeoutMs) => postHeartbeat(route, this.#heartbeat(master, event), timeoutMs),
+        onOutcome: (outcome) => this.#takeOutcome(master, link, outcome),
+      });
+    const link: Link = {reporters: routesTo(master, this.#options.address).map(reporterFor), problems: []};
+    return link;
+  }
+
+  #heartbeat(master: string, Event: HeartbeatBody['Event']): Partial<HeartbeatBody> {
+    const fields = this.#status.heartbeatFields;
+    if (Event === 'shutdown') return {Event, Port: fields.Port};
+    const APIKey = this.#known.configured.includes(master) ? this.#options.apiKey : undefined;
+    return {...fields, Event, APIKey, Secret: this.#secret};
+  }
+
+  #takeOutcome(master: string, link: Link, outcome: PostOutcome): void {
+    if (isAccepted(outcome) && this.#options.learnMasters !== false) {
+      link.ownUrl = outcome.ownUrl ?? link.ownUrl;
+      this.#known.learn(master, outcome.masters);
+      this.#linkMasters();
+    }
+    const outcomes = link.reporters.flatMap(({outcome}) => outcome ?? []);
+    if (outcomes.length < link.reporters.length && !outcomes.some(isAccepted)) return;
+    const before = link.problems;
+    link.problems = problemsOf(outcomes);
+    for (const problem of link.problems) {
+      if (!before.some((known) => isSameProblem(known, problem))) this.#warn({...problem, master});
+    }
+  }
+
+  #warn(warning: AnnouncerWarning): void {
+    const {onWarning = emitWarning} = this.#options;
+    try {
+      onWarning(warning);
+    } catch {
+      emitWarning(warning);
+    }
+  }
+}
+
+/** Most messages hold counts and causes that vary while the problem stays; these name the field to mend. */
+function isSameProblem(one: Problem, other: Problem): boolean {
+  return one.code === other.code && (one.code !== 'invalid_field' || one.message === other.message);
+}
+
+function emitWarning({code, message, master}: AnnouncerWarning): void {
+  process.emitWarning(`${master}: ${message}`, {type: 'MusterWarning', code});
+}

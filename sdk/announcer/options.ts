@@ -1,0 +1,54 @@
+import {MusterError} from '../../protocol/errors.ts';
+import {readFieldValue} from '../../protocol/field-values.ts';
+import {HEARTBEAT_FIELDS} from '../../protocol/fields.ts';
+import {normalizeIP} from '../../protocol/ip.ts';
+
+/** Why a server is not listed, or not as its host expects. */
+export interface AnnouncerWarning {
+  /** The code of a master's warning or refusal; or else `unreachable`, `bad_reply` or `invalid_status`. */
+  code: string;
+  message: string;
+  master: string;
+}
+
+export interface AnnouncerOptions {
+  /** The base URLs of one or more masters. */
+  masters: string | readonly string[];
+  /** Makes the server official. It goes only to `masters`, never to a master that was learned. */
+  apiKey?: string;
+  /** 16 to 128 characters that give the server its `ID`. Default: random, so the `ID` lasts for this run. */
+  secret?: string;
+  /** The IP address that the game listens on; `0.0.0.0` is IPv4 only. Default: all, over IPv4 and IPv6. */
+  address?: string;
+  /** Whether to report to the masters that replies name, too. Default: true. */
+  learnMasters?: boolean;
+  /** The longest time between heartbeats: a third of the master's timeout. Default: 20,000. */
+  intervalMs?: number;
+  /** The shortest time between posts that status updates cause. Default: 5,000. */
+  updateGapMs?: number;
+  /** How long one post may take. Default: 10,000. */
+  timeoutMs?: number;
+  /** Hears each problem once, and again only if it had cleared. Default: a process warning. */
+  onWarning?: (warning: AnnouncerWarning) => void;
+}
+
+export type Timing = Required<Pick<AnnouncerOptions, 'intervalMs' | 'updateGapMs' | 'timeoutMs'>>;
+
+const MAX_DURATION_MS = 86_400_000;
+
+/** Checks the options, and gives the timing with its defaults. */
+export function readOptions(options: AnnouncerOptions): Timing {
+  const {intervalMs = 20_000, updateGapMs = 5000, timeoutMs = 10_000, address, secret} = options;
+  const timing = {intervalMs, updateGapMs, timeoutMs};
+  for (const [name, value] of Object.entries(timing)) {
+    if (!(Number.isFinite(value) && value >= 1 && value <= MAX_DURATION_MS))
+      throw invalidOption(`${name} must be from 1 to ${MAX_DURATION_MS}`);
+  }
+  if (address !== undefined && !normalizeIP(address)) throw invalidOption('address must be an IP address');
+  readFieldValue('secret', HEARTBEAT_FIELDS.Secret, secret);
+  return timing;
+}
+
+export function invalidOption(problem: string): MusterError {
+  return new MusterError('invalid_option', `Cannot announce: ${problem}.`);
+}

@@ -1,0 +1,105 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import type {HeartbeatBody} from '../../protocol/fields.ts';
+import type {Timing} from './options.ts';
+import {isAccepted, type PostOutcome} from './post.ts';
+
+const EVENT_GAP_MS = 500;
+const FIRST_RETRY_MS = 1000;
+/** A master that was down waits three intervals before it drops anyone, so retries must come sooner. */
+const MAX_RETRY_INTERVALS = 1.5;
+
+type GameEvent = HeartbeatBody['Event'];
+
+export interface ReporterParts {
+  timing: Timing;
+  post(event: GameEvent, timeoutMs: number): Promise<PostOutcome>;
+  onOutcome(outcome: PostOutcome): void;
+}
+
+/** Decides when to post over one route. It has one post in flight at most, so posts arrive in order. */
+export class Reporter {
+  outcome: PostOutcome | undefined;
+  readonly #parts: ReporterParts;
+  #event: GameEvent;
+  #hasUpdate = false;
+  #failures = 0;
+  #postedAtMs = -Infinity;
+  #dueAtMs = 0;
+  #notBeforeMs = 0;
+  #inFlight: Promise<void> | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #isStopped = false;
+
+  constructor(parts: ReporterParts) {
+    this.#parts = parts;
+    this.#schedule();
+  }
+
+  /** The status changed. Of several events that wait for one post, the last counts. */
+  noteChange(event?: GameEvent): void {
+    if (this.#hasUpdate && !event) return;
+    this.#hasUpdate = true;
+    this.#event = event ?? this.#event;
+    this.#schedule();
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+  }
+
+  /** Stops, and spends at most `timeoutMs` on telling the master. */
+  async shutDown(timeoutMs: number): Promise<void> {
+    this.stop();
+    if (this.#postedAtMs === -Infinity) return;
+    const endMs = performance.now() + timeoutMs;
+    // A heartbeat that arrived after the shutdown would list the server again.
+    await Promise.race([this.#inFlight, sleep(timeoutMs / 2, undefined, {ref: false})]);
+    for (;;) {
+      const outcome = await this.#parts.post('shutdown', Math.max(1, endMs - performance.now()));
+      const waitMs = isAccepted(outcome) ? 0 : outcome.retryAfterMs;
+      if (waitMs === 0 || performance.now() + waitMs >= endMs) return;
+      await sleep(waitMs);
+    }
+  }
+
+  #schedule(): void {
+    if (this.#isStopped || this.#inFlight) return;
+    const {updateGapMs} = this.#parts.timing;
+    const gapMs = this.#event ? Math.min(EVENT_GAP_MS, updateGapMs) : updateGapMs;
+    const wantedAtMs = Math.min(this.#dueAtMs, this.#hasUpdate ? this.#postedAtMs + gapMs : Infinity);
+    const delayMs = Math.max(0, Math.max(wantedAtMs, this.#notBeforeMs) - performance.now());
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => void (this.#inFlight = this.#post()), Math.ceil(delayMs));
+    // A game that has ended must not live on, and stay listed, for the sake of its heartbeats.
+    if (delayMs > 0) this.#timer.unref();
+  }
+
+  async #post(): Promise<void> {
+    const {intervalMs, timeoutMs} = this.#parts.timing;
+    const event = this.#event;
+    this.#event = undefined;
+    this.#hasUpdate = false;
+    this.#postedAtMs = performance.now();
+    const outcome = await this.#parts.post(event, timeoutMs);
+    if (isAccepted(outcome)) {
+      this.#failures = 0;
+      this.#dueAtMs = this.#postedAtMs + intervalMs * between(0.8, 1);
+    } else {
+      this.#event ??= event;
+      const backOffMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, intervalMs * MAX_RETRY_INTERVALS);
+      const waitMs = Math.max(backOffMs * between(0.5, 1), outcome.retryAfterMs * between(1, 1.2));
+      this.#dueAtMs = performance.now() + waitMs;
+      if (outcome.kind === 'failed') this.#notBeforeMs = this.#dueAtMs;
+    }
+    this.outcome = outcome;
+    this.#inFlight = undefined;
+    this.#schedule();
+    if (!this.#isStopped) this.#parts.onOutcome(outcome);
+  }
+}
+
+/** Servers that started together, or lost their master together, must not keep posting together. */
+function between(low: number, high: number): number {
+  return low + Math.random() * (high - low);
+}
