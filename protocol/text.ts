@@ -40,3 +40,12 @@ export function harmless(text: string): string {
 export function quote(text: string): string {
   return `"${harmless(text.length > 64 ? `${text.slice(0, 64)}…` : text)}"`;
 }
+
+/** Text from a game's own files or replies, made fit for the list: what `textProblem` would name is left out. */
+export function listable(text: string, maxLength: number): string {
+  // Cut first, since taking out one tag can form another, and each round reads the whole text.
+  let plain = text.slice(0, 8 * maxLength).replace(/[\t\r\n]+/g, ' ');
+  plain = plain.replace(new RegExp(forbiddenCharacter, 'gu'), '');
+  while (markup.test(plain)) plain = plain.replace(new RegExp(markup, 'gi'), '');
+  return [...plain.trim()].slice(0, maxLength).join('');
+}

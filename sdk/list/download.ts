@@ -3,9 +3,19 @@ import {messageOf, MusterError} from '../../protocol/errors.ts';
 /** A download that trickles is given up after this many timeouts. */
 const MAX_TIMEOUTS_PER_DOWNLOAD = 12;
 
+/** The part of `fetch` that a download uses. */
+export type Fetch = (url: string, init: {signal: AbortSignal}) => Promise<FetchReply>;
+
+interface FetchReply {
+  status: number;
+  url: string;
+  headers: {get(name: string): string | null};
+  body: {getReader(): {read(): Promise<{done?: boolean; value?: Uint8Array}>}} | null;
+}
+
 export interface DownloadOptions {
   /** Default: the global `fetch`. */
-  fetch?: typeof fetch;
+  fetch?: Fetch;
   /** How long a master may stay silent, before or during a reply. Default: 10,000. */
   timeoutMs?: number;
   /** The largest file that is read, after decompression. Default: 64 MiB. */
@@ -29,7 +39,8 @@ export const DEFAULT_MAX_BYTES = 64 * 1024 * 1024;
 
 /** Throws `unreachable`, or `bad_reply` when the master answered with anything but JSON of a sane size. */
 export async function download(url: string, options: DownloadOptions & Attempt): Promise<Download> {
-  const {fetch: request = fetch, timeoutMs = 10_000, maxBytes = DEFAULT_MAX_BYTES, signal} = options;
+  const request: Fetch = options.fetch ?? fetch;
+  const {timeoutMs = 10_000, maxBytes = DEFAULT_MAX_BYTES, signal} = options;
   signal?.throwIfAborted();
   const controller = new AbortController();
   const abort = (): void => controller.abort(new Error('timed out'));
@@ -39,23 +50,24 @@ export async function download(url: string, options: DownloadOptions & Attempt):
   try {
     const response = await request(url, {signal: controller.signal});
     options.onReply?.();
-    if (!response.ok || !response.body) throw badReply(`HTTP status ${response.status}`);
+    if (response.status !== 200 || !response.body) throw badReply(`HTTP status ${response.status}`);
     if (isDowngrade(url, response.url)) throw badReply('redirected from https to http');
 
-    const reader: ReadableStreamDefaultReader<Uint8Array> = response.body.getReader();
-    const chunks: Uint8Array[] = [];
+    const reader = response.body.getReader();
+    const decoder = new TextDecoder();
+    let text = '';
     let bytes = 0;
-    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    for (let read = await reader.read(); read.value; read = await reader.read()) {
       clearTimeout(silence);
       silence = setTimeout(abort, timeoutMs);
       bytes += read.value.length;
       if (bytes > maxBytes) throw badReply(`the reply is over ${maxBytes} bytes`);
-      chunks.push(read.value);
+      text += decoder.decode(read.value, {stream: true});
     }
     // A cache keeps the origin's Date, and tells in Age how long ago that was.
     const cachedMs = 1000 * (Number(response.headers.get('Age')) || 0);
     const masterTimeMs = Date.parse(response.headers.get('Date') ?? '') + cachedMs;
-    return {json: JSON.parse(await new Blob(chunks).text()), bytes, masterTimeMs};
+    return {json: JSON.parse(text), bytes, masterTimeMs};
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof MusterError) throw error;

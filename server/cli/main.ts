@@ -3,6 +3,7 @@ import {readFileSync} from 'node:fs';
 import {Command} from 'commander';
 import {MusterError} from '../../protocol/errors.ts';
 import {packageFile} from '../package-files.ts';
+import {addListCommands} from './list-commands.ts';
 import {addMasterCommands} from './master-commands.ts';
 
 const {version} = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {version: string};
@@ -14,6 +15,7 @@ const program = new Command('muster')
   .showSuggestionAfterError();
 
 addMasterCommands(program);
+addListCommands(program);
 
 try {
   await program.parseAsync();

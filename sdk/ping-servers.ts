@@ -1,0 +1,74 @@
+import {codeOf} from '../protocol/errors.ts';
+import {type Counts, isOverFull} from '../protocol/fields.ts';
+import {normalizeIP, specialRange} from '../protocol/ip.ts';
+import type {ListEntry} from '../protocol/list.ts';
+import {withoutAbsent} from '../protocol/server-info.ts';
+import {QueryClient} from './query/client.ts';
+import type {QueryOptions, QueryResult} from './query/types.ts';
+
+const QUERIES_AT_ONCE = 512;
+/** No game server has such an address, whatever a list says. */
+const NOT_ONE_HOST = ['unspecified', 'broadcast', 'multicast'];
+
+export type PingedServer<Server extends ListEntry = ListEntry> = Server & {
+  /** The round trip from this machine. Absent if the server did not answer. */
+  PingMs?: number;
+  /** Present if the server told its counts just now, which the `ping` protocol cannot. */
+  FreeSlots?: number;
+};
+
+export interface PingOptions<Server extends ListEntry = ListEntry>
+  extends Pick<QueryOptions, 'attempts' | 'signal'> {
+  /** How long one attempt may take. Default: 1,000. */
+  timeoutMs?: number;
+  /** Called as each server answers or is given up, with how many are done. */
+  onResult?: (server: PingedServer<Server>, done: number) => void;
+}
+
+/** Asks each server directly, and gives the entries in the same order, with current counts where it got them. */
+export async function pingServers<Server extends ListEntry>(
+  servers: readonly Server[],
+  {timeoutMs = 1000, attempts, signal, onResult}: PingOptions<Server> = {},
+): Promise<PingedServer<Server>[]> {
+  const client = new QueryClient();
+  const results: PingedServer<Server>[] = [...servers];
+  const waiting = servers.entries();
+  let done = 0;
+
+  async function ping(server: Server): Promise<PingedServer<Server>> {
+    const host = normalizeIP(server.IP);
+    if (host === undefined || NOT_ONE_HOST.includes(specialRange(host) ?? '')) return server;
+    const options = {protocol: server.QueryProtocol, timeoutMs, attempts, signal};
+    try {
+      return withAnswer(server, await client.query({host, port: server.SQPPort}, options));
+    } catch (error) {
+      if (['aborted', 'closed', 'invalid_option'].includes(String(codeOf(error)))) throw error;
+      return withoutAbsent({...server, PingMs: undefined, FreeSlots: undefined});
+    }
+  }
+
+  async function work(): Promise<void> {
+    for (const [index, server] of waiting) {
+      const result = (results[index] = await ping(server));
+      onResult?.(result, ++done);
+    }
+  }
+
+  try {
+    await Promise.all(Array.from({length: Math.min(QUERIES_AT_ONCE, servers.length)}, work));
+    return results;
+  } finally {
+    client.close();
+  }
+}
+
+function withAnswer<Server extends ListEntry>(
+  server: Server,
+  {rttMs, info: {Players, MaxPlayers, Bots}}: QueryResult,
+): PingedServer<Server> {
+  const counts: Counts = withoutAbsent({Players, MaxPlayers, Bots});
+  const pinged: PingedServer<Server> = {...server, ...counts, PingMs: rttMs};
+  if (isOverFull(pinged)) pinged.Players = pinged.MaxPlayers;
+  if (Players !== undefined && MaxPlayers) pinged.FreeSlots = Math.max(0, MaxPlayers - Players);
+  return pinged;
+}
