@@ -1,0 +1,10 @@
+/** Runs `work` with the `t` that the test helpers take, and ends what it started, also on Ctrl-C. */
+export async function withTeardown(work) {
+  const actions = [];
+  const interrupted = new Promise((_, reject) => process.once('SIGINT', () => reject(new Error('Stopped.'))));
+  try {
+    return await Promise.race([work({teardown: (action) => actions.push(action)}), interrupted]);
+  } finally {
+    while (actions.length > 0) await actions.pop()();
+  }
+}
