@@ -1,23 +1,50 @@
-// Makes sure that the system programs of one task (test, bench) are there.
+// Makes sure that the system programs of one task (test, bench, drill) are there.
 import {spawnSync} from 'node:child_process';
+import {existsSync} from 'node:fs';
 import {findProgram} from './find-program.js';
 
 const test = {mariadbd: 'mariadb-server-core', nginx: 'nginx', openssl: 'openssl', chromium: 'chromium'};
-const debianPackages = {test, bench: {...test, wrk: 'wrk'}}[process.argv[2]];
+const drill = {
+  nginx: 'nginx',
+  wsrep_sst_rsync: 'mariadb-server',
+  '/usr/lib/galera/libgalera_smm.so': 'galera-4',
+  haproxy: 'haproxy',
+  faketime: 'faketime',
+  ip: 'iproute2',
+  nft: 'nftables',
+};
+const debianPackages = {test, bench: {...test, wrk: 'wrk'}, drill}[process.argv[2]];
+/** Debian starts these on installation and at every boot. Our tasks run private copies instead. */
+const services = {nginx: 'nginx', haproxy: 'haproxy', 'mariadb-server': 'mariadb'};
 
-const missing = Object.keys(debianPackages).filter((program) => !findProgram(program));
+const isThere = (name) => (name.startsWith('/') ? existsSync(name) : findProgram(name));
+const missing = Object.keys(debianPackages).filter((name) => !isThere(name));
 const packages = missing.map((program) => debianPackages[program]);
 
-function aptGet(...args) {
-  const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
+function asRoot(...args) {
+  const command = ['env', 'DEBIAN_FRONTEND=noninteractive', ...args];
   if (process.getuid() !== 0) command.unshift('sudo');
   return spawnSync(command[0], command.slice(1), {stdio: 'inherit'}).status === 0;
 }
 
 function install() {
   console.log(`Installing missing system packages with apt: ${packages.join(', ')}`);
-  aptGet('update');
-  return aptGet('install', '-y', '--no-install-recommends', ...packages);
+  asRoot('apt-get', '-qq', 'update');
+  const isInstalled = asRoot(
+    'apt-get',
+    '-qq',
+    'install',
+    '-y',
+    '--no-remove',
+    '--no-install-recommends',
+    ...packages,
+  );
+  for (const service of packages.flatMap((name) => services[name] ?? [])) {
+    if (!existsSync(`/etc/init.d/${service}`)) continue;
+    asRoot('invoke-rc.d', service, 'stop');
+    asRoot('update-rc.d', service, 'disable');
+  }
+  return isInstalled;
 }
 
 if (missing.length > 0 && !(process.platform === 'linux' && findProgram('apt-get') && install())) {

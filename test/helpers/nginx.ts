@@ -8,7 +8,7 @@ import {freePort, scratchDirectory} from './scratch.ts';
 import {until} from './wait.ts';
 
 /** A private nginx with `site` in its http block, once it accepts connections at `port`. */
-export async function runNginx(t, site, port, {workers = 1} = {}) {
+export async function runNginx(t, site, port, {workers = 1, env} = {}) {
   const folder = scratchDirectory();
   const temporaryPaths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${folder}/${kind};`,
@@ -19,7 +19,7 @@ export async function runNginx(t, site, port, {workers = 1} = {}) {
      events { worker_connections 4096; }
      http { access_log off; ${temporaryPaths.join(' ')}\n${site} }`,
   );
-  const nginx = start(t, findProgram('nginx'), ['-p', folder, '-e', 'stderr', '-c', 'nginx.conf']);
+  const nginx = start(t, findProgram('nginx'), ['-p', folder, '-e', 'stderr', '-c', 'nginx.conf'], {env});
   await until(async () => {
     if (nginx.child.exitCode !== null) return true;
     const socket = connect(port, '127.0.0.1');
