@@ -39,7 +39,7 @@ export function DetailsDialog({server: listed, client, joinUrl, favourites, onCl
     >
       <div class="sheet">
         <header>
-          <h2 id="details-title">
+          <h2 id="details-title" tabIndex={-1} autofocus>
             <ForeignText text={server?.Name ?? 'Server not listed'} />
           </h2>
           {server && <FavouriteButton server={server} favourites={favourites} />}
@@ -50,7 +50,7 @@ export function DetailsDialog({server: listed, client, joinUrl, favourites, onCl
               text={new URL(writeView({server: server.ID}), location.href).href}
             />
           )}
-          <button class="icon-button" aria-label="Close" title="Close" autofocus onClick={onClose}>
+          <button class="icon-button" aria-label="Close" title="Close" onClick={onClose}>
             <Icon name="close" />
           </button>
         </header>

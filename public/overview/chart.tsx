@@ -1,6 +1,6 @@
 import type {JSX} from 'preact';
 import {useState} from 'preact/hooks';
-import {formatMoment, formatNumber} from '../parts/wording.ts';
+import {formatDuration, formatMoment, formatNumber} from '../parts/wording.ts';
 
 export interface Point {
   unixSeconds: number;
@@ -28,8 +28,11 @@ export function Chart({subject, points, period}: Props): JSX.Element {
   const [pointerShare, setPointerShare] = useState<number>();
   const now = points.at(-1);
   const peak = points.reduce((highest, {value}) => Math.max(highest, value), 0);
-  const x = (point: Point): number =>
-    100 - (100 * ((now?.unixSeconds ?? 0) - point.unixSeconds)) / period.seconds;
+  const ageOf = (point: Point | undefined): number => (now?.unixSeconds ?? 0) - (point?.unixSeconds ?? 0);
+  // A young master's history fills the width, where it would be a spike at the edge.
+  const seconds = Math.max(60, ageOf(points[0]));
+  const span = seconds < period.seconds - 2 * period.stepSeconds ? formatDuration(seconds) : period.label;
+  const x = (point: Point): number => 100 - (100 * ageOf(point)) / seconds;
   const y = (point: Point): number => 100 - (100 * (1 - HEADROOM) * point.value) / Math.max(1, peak);
   const pointed =
     pointerShare === undefined ? undefined : nearest(points, (point) => x(point) - 100 * pointerShare);
@@ -52,7 +55,7 @@ export function Chart({subject, points, period}: Props): JSX.Element {
     <div
       class="chart"
       role="img"
-      aria-label={`${subject} over the last ${period.label}: at most ${formatNumber(peak)}`}
+      aria-label={`${subject} over the last ${span}: at most ${formatNumber(peak)}`}
     >
       <p class="reading">
         {pointed ? formatMoment(pointed.unixSeconds * 1000) : 'Peak'}{' '}
@@ -66,7 +69,7 @@ export function Chart({subject, points, period}: Props): JSX.Element {
         {marked && <span class="dot" style={{left: `${x(marked)}%`, top: `${y(marked)}%`}} />}
       </div>
       <p class="axis">
-        <span>{period.label} ago</span>
+        <span>{span} ago</span>
         <span>now</span>
       </p>
     </div>

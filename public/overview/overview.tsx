@@ -15,8 +15,8 @@ const FIGURES = [
   {total: 'servers', subject: 'Servers', position: 2},
 ] as const;
 
-/** `totals` is missing while there is no list. */
-export function Overview({master, totals}: {master: string; totals: Totals | undefined}): JSX.Element {
+/** `totals` is missing while there is no list. A master that has not had a server lately has nothing to show. */
+export function Overview({master, totals}: {master: string; totals: Totals | undefined}): JSX.Element | null {
   const [span, setSpan] = useState<keyof typeof PERIODS>('Day');
   const history = useHistory(master);
   const period = PERIODS[span];
@@ -25,6 +25,7 @@ export function Overview({master, totals}: {master: string; totals: Totals | und
   const samples = history[span].filter(
     ([seconds]) => seconds <= nowSeconds && seconds >= nowSeconds - period.seconds,
   );
+  if (!totals?.servers && history.Week.every(([, , servers]) => servers === 0)) return null;
 
   return (
     <section class="card overview" aria-label="Activity">

@@ -1,4 +1,5 @@
 import {type ListEntry, sortServers} from '../../sdk/list/index.ts';
+import {differenceOf, resort} from './resort.ts';
 import {LABEL_FILTER_NAMES, LABEL_FILTERS, type LabelFilter, type Order} from './view.ts';
 
 const MAX_CHOICES = 250;
@@ -15,18 +16,18 @@ export class Catalog {
   sorted: readonly ListEntry[] = [];
   readonly totals: Totals = {players: 0, servers: 0};
   readonly #tallies = new Map<LabelFilter | 'tags', Tally>();
+  #servers: readonly ListEntry[] = [];
+  #order: Order | undefined;
 
-  update(servers: readonly ListEntry[], order: Order): this {
-    const added = new Set(servers);
-    const kept: ListEntry[] = [];
-    for (const server of this.sorted) {
-      if (added.delete(server)) kept.push(server);
-      else this.#count(server, -1);
-    }
-    for (const server of added) this.#count(server, 1);
-    // Sorting what is nearly in order takes one pass.
-    this.sorted = sortServers(kept.concat([...added]), order);
-    return this;
+  update(servers: readonly ListEntry[], order: Order): void {
+    if (order.by !== this.#order?.by || order.reverse !== this.#order.reverse)
+      this.sorted = sortServers(this.sorted, order);
+    const difference = differenceOf(this.#servers, servers);
+    for (const server of difference.gone) this.#count(server, -1);
+    for (const server of difference.added) this.#count(server, 1);
+    this.sorted = resort(this.sorted, difference, order);
+    this.#servers = servers;
+    this.#order = order;
   }
 
   /** The commonest values of a field, alphabetically. The array stays the same until they differ. */

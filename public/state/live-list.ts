@@ -44,7 +44,8 @@ export class LiveList {
     if (this.state.condition === 'loading')
       this.#show({condition: 'loading', list: await this.client.saved()});
     const list = await this.client.refresh().catch(() => undefined);
-    while (performance.now() < this.#heldUntilMs)
+    const latestMs = performance.now() + POLL_MS;
+    while (performance.now() < Math.min(latestMs, this.#heldUntilMs))
       await new Promise((resume) => setTimeout(resume, AIMING_MS / 4));
     this.#show({list, condition: list?.source !== 'master' ? 'unreachable' : list.stale ? 'stale' : 'live'});
   }

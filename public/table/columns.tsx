@@ -3,7 +3,7 @@ import type {ListEntry, SortKey} from '../../sdk/list/index.ts';
 import {ClippedText} from '../parts/foreign-text.tsx';
 import {Place, PlayersBar, Status} from '../parts/server-marks.tsx';
 import type {Catalog} from '../state/catalog.ts';
-import type {LabelFilter} from '../state/view.ts';
+import {LABEL_FILTERS, type LabelFilter} from '../state/view.ts';
 
 export interface Column {
   name: string;
@@ -17,21 +17,27 @@ export function columnsFor(catalog: Catalog): Column[] {
   const isFilled = (filter: LabelFilter): boolean => catalog.choices(filter).length > 0;
   const place = (['region', 'country'] as const).find(isFilled);
   const columns: (Column | false | undefined)[] = [
-    isFilled('game') && textColumn('game', 'Game'),
-    isFilled('map') && textColumn('map', 'Map'),
-    isFilled('mode') && textColumn('mode', 'Mode'),
+    isFilled('game') && textColumn('game'),
+    isFilled('map') && textColumn('map'),
+    isFilled('mode') && textColumn('mode'),
     {
       name: 'players',
       heading: 'Players',
       sortKey: 'players',
       cell: (server) => <PlayersBar server={server} />,
     },
-    place && {name: 'region', heading: 'Region', sortKey: place, cell: (server) => <Place server={server} />},
+    place && {
+      name: 'region',
+      heading: LABEL_FILTERS[place],
+      sortKey: place,
+      cell: (server) => <Place server={server} />,
+    },
     {name: 'status', heading: 'Status', cell: (server) => <Status status={server.SQPStatus} />},
   ];
   return columns.filter((column) => !!column);
 }
 
-function textColumn(name: SortKey, field: 'Game' | 'Map' | 'Mode'): Column {
+function textColumn(name: LabelFilter): Column {
+  const field = LABEL_FILTERS[name];
   return {name, heading: field, sortKey: name, cell: (server) => <ClippedText text={server[field]} />};
 }

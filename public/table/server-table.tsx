@@ -59,10 +59,12 @@ export function ServerTable(props: Props): JSX.Element {
 
   function moveFocus(event: KeyboardEvent): void {
     const step = KEY_STEPS[event.key];
-    if (step === undefined) return;
+    if (step === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
-    idToFocus.current = servers[Math.max(0, Math.min(servers.length - 1, touchedIndex + step))]?.ID;
-    setTouchedId(idToFocus.current);
+    const id = servers[Math.max(0, Math.min(servers.length - 1, touchedIndex + step))]?.ID;
+    if (id === touchedId) return;
+    idToFocus.current = id;
+    setTouchedId(id);
   }
 
   function open(event: MouseEvent): void {
