@@ -1,0 +1,31 @@
+import {chromium} from 'playwright-core';
+import {findProgram} from '../../scripts/find-program.js';
+
+const QUIET_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--no-first-run',
+  '--no-proxy-server',
+  // The flags above leave a few of Chromium's own look-ups. With this, only loopback can be reached.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*',
+];
+
+/** The system's Chromium, headless, which ends with `t`. */
+export async function startChromium(t) {
+  const browser = await chromium.launch({executablePath: findProgram('chromium'), args: QUIET_FLAGS});
+  t.teardown(() => browser.close());
+  return browser;
+}
+
+/** A tab with storage of its own. `options` are those of Playwright's `newContext`. */
+export async function openTab(t, browser, options = {}) {
+  const context = await browser.newContext({
+    viewport: {width: 1280, height: 800},
+    reducedMotion: 'reduce',
+    ...options,
+  });
+  t.teardown(() => context.close());
+  return context.newPage();
+}

@@ -1,0 +1,71 @@
+import assert from 'node:assert/strict';
+import {isDeepStrictEqual} from 'node:util';
+import axe from 'axe-core';
+import {openTab, startChromium} from './chromium.ts';
+import {until} from './wait.ts';
+
+/**
+ * One browser for all the tests of a file, started beside `setUp(file)`, where `file.teardown` runs after the
+ * last test. Gives `visit(t, url, options)`, whose tab fails the test on a script error or a CSP violation.
+ */
+export function shareBrowser(test, setUp = (_file) => {}) {
+  const teardowns = [];
+  const file = {teardown: (action) => teardowns.push(action)};
+  let browser;
+  test.before(async () => ([browser] = await Promise.all([startChromium(file), setUp(file)])));
+  test.after.always(() => Promise.all(teardowns.map((action) => action())));
+
+  return async function visit(t, url, {prepare, ...options} = {}) {
+    const tab = await openTab(t, browser, options);
+    const faults = [];
+    tab.on('pageerror', (error) => faults.push(error.stack));
+    tab.on(
+      'console',
+      (line) => /Content.Security.Policy|Trusted/i.test(line.text()) && faults.push(line.text()),
+    );
+    t.teardown(() => assert.deepEqual(faults, []));
+    await prepare?.(tab);
+    await tab.goto(url);
+    return tab;
+  };
+}
+
+/** Asserts that `read()` comes to give `expected`. */
+export async function settles(t, read, expected) {
+  let last;
+  await until(async () => isDeepStrictEqual((last = await read()), expected)).catch(() => {});
+  t.deepEqual(last, expected);
+}
+
+/** The names in the rows that are drawn. */
+export function namesIn(scope) {
+  return scope.locator('[data-id] a').allTextContents();
+}
+
+export function rowOf(scope, name) {
+  return scope.locator('[data-id]').filter({hasText: name});
+}
+
+/** Waits for `condition`, and spares the pause between polls: a page polls when it hears that it is visible. */
+export function pollUntil(tab, condition) {
+  return until(async () => {
+    await tab.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+    return condition();
+  }, String(condition));
+}
+
+/** Every rule of axe-core that the page breaks, with where. */
+export async function accessibilityFaults(tab, selector = 'html') {
+  await tab.evaluate(axe.source);
+  const {violations} = await tab.evaluate((within) => window.axe.run(within, {preload: false}), selector);
+  return violations.map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+/** The elements within `selector` that reach past the right edge of the window. */
+export function overflowing(tab, selector) {
+  return tab
+    .locator(`${selector} :is(a, button, select, input, dd, code, .card, .clip)`)
+    .evaluateAll((all) =>
+      all.filter((one) => one.getBoundingClientRect().right > innerWidth).map((one) => one.outerHTML),
+    );
+}
