@@ -8,7 +8,7 @@ import {until} from './wait.ts';
  * One browser for all the tests of a file, started beside `setUp(file)`, where `file.teardown` runs after the
  * last test. Gives `visit(t, url, options)`, whose tab fails the test on a script error or a CSP violation.
  */
-export function shareBrowser(test, setUp = (_file) => {}) {
+export function shareBrowser(test, setUp) {
   const teardowns = [];
   const file = {teardown: (action) => teardowns.push(action)};
   let browser;
