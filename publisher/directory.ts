@@ -29,7 +29,7 @@ export class Directory {
       }
       for (const name of this.list(TEMPORARY_FOLDER))
         fs.rmSync(join(this.path, TEMPORARY_FOLDER, name), {force: true});
-      this.isInMemory = MEMORY_FILE_SYSTEMS.includes(fs.statfsSync(this.path).type);
+      this.isInMemory = isInMemory(this.path);
     });
   }
 
@@ -91,6 +91,10 @@ export class Directory {
       throw new MusterError(code, `cannot write to ${this.path}: ${messageOf(cause)}`, {cause});
     }
   }
+}
+
+export function isInMemory(path: string): boolean {
+  return MEMORY_FILE_SYSTEMS.includes(fs.statfsSync(path).type);
 }
 
 function removePair(path: string): void {

@@ -53,7 +53,8 @@ export class Admission {
     const {fields, apiKey} = heartbeat;
     const endpoint = formatEndpoint(ip, fields.Port);
     const id = knownId ?? serverId(endpoint, heartbeat.secret);
-    refuseIfBanned(this.#files.bans.ofServer(endpoint, id));
+    // The address again, since it may have been banned while the body was on its way.
+    refuseIfBanned(this.#files.bans.ofServer(endpoint, id) ?? this.#files.bans.ofAddress(ip));
     const country = this.#countryOf(ip);
     const details = heartbeat.details && JSON.stringify(heartbeat.details);
     return {

@@ -1,6 +1,7 @@
-import {formatEndpoint, splitHostPort} from '../../protocol/address.ts';
+import ipaddr from 'ipaddr.js';
+import {formatEndpoint, isIPv6, splitHostPort} from '../../protocol/address.ts';
 import {isObject} from '../../protocol/fields.ts';
-import {inRanges, type IPRange, normalizeIP, parseRange} from '../../protocol/ip.ts';
+import {normalizeIP, parseRange} from '../../protocol/ip.ts';
 import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
 import {quote} from '../../protocol/text.ts';
 import {badFile, readJsonArrayFile} from '../text-file.ts';
@@ -24,7 +25,9 @@ export function normalizeTarget(text: string): string | undefined {
   const range = parseRange(text);
   if (range) {
     const [address, bits] = range;
-    return bits === address.toByteArray().length * 8 ? address.toString() : `${address.toString()}/${bits}`;
+    if (bits === address.toByteArray().length * 8) return address.toString();
+    const family = address.kind() === 'ipv4' ? ipaddr.IPv4 : ipaddr.IPv6;
+    return `${family.networkAddressFromCIDR(`${address.toString()}/${bits}`).toString()}/${bits}`;
   }
   const {host = '', port = 0} = splitHostPort(text) ?? {};
   const ip = normalizeIP(host);
@@ -35,7 +38,9 @@ export function normalizeTarget(text: string): string | undefined {
 export function isExactTime(text: string): boolean {
   return (
     /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/i.test(text) &&
-    !Number.isNaN(Date.parse(text))
+    !Number.isNaN(Date.parse(text)) &&
+    // Date.parse reads 31 February as a day in March.
+    new Date(text.slice(0, 10)).toISOString().startsWith(text.slice(0, 10))
   );
 }
 
@@ -72,36 +77,46 @@ function readBan(item: unknown): Ban | string {
   return {target: normalized, reason, until: until?.trim()};
 }
 
+/** A look-up takes one step for each prefix length in use, however many bans there are. */
 export class BanList {
-  readonly #byTarget: Map<string, Ban[]>;
-  readonly #ranges: IPRange[] = [];
-  readonly #rangeBans: {ranges: [IPRange]; ban: Ban}[] = [];
+  /** By target; a range by its `prefixKey`. */
+  readonly #bans: Map<string, Ban[]>;
+  readonly #prefixLengths = new Set<number>();
 
   constructor(bans: Ban[]) {
-    this.#byTarget = Map.groupBy(bans, ({target}) => target);
-    for (const ban of bans) {
-      const range = ban.target.includes('/') && parseRange(ban.target);
-      if (!range) continue;
-      this.#ranges.push(range);
-      this.#rangeBans.push({ranges: [range], ban});
-    }
+    this.#bans = Map.groupBy(bans, ({target}) => {
+      const [ip = '', bits] = target.split('/');
+      if (bits === undefined) return target;
+      this.#prefixLengths.add(Number(bits));
+      return prefixKey(ip)(Number(bits));
+    });
   }
 
   get isEmpty(): boolean {
-    return this.#byTarget.size === 0;
+    return this.#bans.size === 0;
   }
 
   ofAddress(ip: string): Ban | undefined {
-    const exact = this.#of(ip);
-    if (exact || !inRanges(ip, this.#ranges)) return exact;
-    return this.#rangeBans.find(({ranges, ban}) => isInForce(ban) && inRanges(ip, ranges))?.ban;
+    let ban = this.#of(ip);
+    if (ban || this.#prefixLengths.size === 0) return ban;
+    const keyOf = prefixKey(ip);
+    for (const bits of this.#prefixLengths) ban ??= this.#of(keyOf(bits));
+    return ban;
   }
 
   ofServer(endpoint: string, id: string): Ban | undefined {
     return this.#of(endpoint) ?? this.#of(id);
   }
 
-  #of(target: string): Ban | undefined {
-    return this.#byTarget.get(target)?.find((ban) => isInForce(ban));
+  #of(key: string): Ban | undefined {
+    return this.#bans.get(key)?.find((ban) => isInForce(ban));
   }
+}
+
+/** Gives the function that names the range of so many bits around an address. */
+function prefixKey(ip: string): (bits: number) => string {
+  const [parts, partBits] = isIPv6(ip) ? [ipaddr.IPv6.parse(ip).parts, 16] : [ip.split('.').map(Number), 8];
+  const value = parts.reduce((sum, part) => (sum << BigInt(partBits)) | BigInt(part), 0n);
+  const width = parts.length * partBits;
+  return (bits) => `${width}/${bits}/${value >> BigInt(width - bits)}`;
 }

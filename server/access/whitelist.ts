@@ -10,9 +10,7 @@ export class Whitelist {
   readonly #hashes: Set<string>;
 
   constructor(keys: string[]) {
-    this.#hashByKey = new Map(
-      keys.map((key) => [key, hash('sha256', `muster key ${key}`, 'base64url').slice(0, 22)]),
-    );
+    this.#hashByKey = new Map(keys.map((key) => [key, hashKey(key)]));
     this.#hashes = new Set(this.#hashByKey.values());
   }
 
@@ -28,6 +26,10 @@ export class Whitelist {
   hasHash(keyHash: string): boolean {
     return this.#hashes.has(keyHash);
   }
+}
+
+export function hashKey(key: string): string {
+  return hash('sha256', `muster key ${key}`, 'base64url').slice(0, 22);
 }
 
 /** Gives nothing if there is no such file. */

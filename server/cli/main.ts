@@ -5,6 +5,7 @@ import {MusterError} from '../../protocol/errors.ts';
 import {packageFile} from '../package-files.ts';
 import {addListCommands} from './list-commands.ts';
 import {addMasterCommands} from './master-commands.ts';
+import {addOperatorCommands} from './operator-commands.ts';
 
 const {version} = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {version: string};
 
@@ -16,6 +17,7 @@ const program = new Command('muster')
 
 addMasterCommands(program);
 addListCommands(program);
+addOperatorCommands(program);
 
 try {
   await program.parseAsync();

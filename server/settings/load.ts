@@ -4,8 +4,11 @@ import {MusterError} from '../../protocol/errors.ts';
 import {nearestName} from '../../protocol/nearest-name.ts';
 import {quote} from '../../protocol/text.ts';
 import {badFile, readTextFile} from '../text-file.ts';
-import {type Definition, DEFINITIONS, type Settings} from './definitions.ts';
+import {DEFINITIONS, type Settings} from './definitions.ts';
 import {parseIni} from './ini.ts';
+import {KNOWN, type Known} from './known.ts';
+
+export const SETTINGS_FILE = 'config.ini';
 
 export interface SettingsSource {
   /** Default: `config.ini`, which need not exist. */
@@ -15,31 +18,19 @@ export interface SettingsSource {
   env?: NodeJS.ProcessEnv;
 }
 
-interface Known extends Definition {
-  section: string;
-  key: string;
-  label: string;
-  variable: string;
-}
-
 type Written = Map<Known, {text: string; where: string}>;
 
-const KNOWN: Known[] = Object.entries(DEFINITIONS).flatMap(([section, keys]) =>
-  Object.entries<Definition>(keys).map(([key, definition]) => ({
-    ...definition,
-    section,
-    key,
-    label: `[${section.toUpperCase()}] ${key}`,
-    variable: `MUSTER_${section}_${key.replace(/([a-z\d])([A-Z])/g, '$1_$2')}`.toUpperCase(),
-  })),
-);
+/** Where the settings file is, or would be. The master's other files lie beside it. */
+export function settingsPath({config}: SettingsSource): string {
+  const path = resolve(config ?? SETTINGS_FILE);
+  if (config !== undefined && readTextFile(path) === undefined) throw badFile(path, 'there is no such file');
+  return path;
+}
 
 /** The environment wins over the file, and the file over the defaults. Throws one line that names the cause. */
 export function loadSettings({config, local = false, env = process.env}: SettingsSource): Settings {
-  const path = resolve(config ?? 'config.ini');
-  const text = readTextFile(path);
-  if (text === undefined && config !== undefined) throw badFile(path, 'there is no such file');
-  const written = new Map([...fromFile(text ?? '', path), ...fromEnvironment(env)]);
+  const path = settingsPath({config});
+  const written = new Map([...fromFile(readTextFile(path) ?? '', path), ...fromEnvironment(env)]);
 
   const sections: Record<string, Record<string, unknown>> = {};
   for (const known of KNOWN) {
@@ -47,7 +38,8 @@ export function loadSettings({config, local = false, env = process.env}: Setting
     const {text, where} = written.get(known) ?? {text: byDefault, where: 'default'};
     const value = known.kind.read(text);
     if (value === undefined) {
-      const found = known.kind.isSecret ? '' : `, not ${quote(text)}`;
+      // A URL with a password may have been put under the wrong key.
+      const found = known.kind.isSecret || /:.*@/.test(text.slice(0, 4096)) ? '' : `, not ${quote(text)}`;
       throw badSetting(`${where}: ${known.label} must be ${known.kind.expected}${found}`);
     }
     (sections[known.section] ??= {})[known.key] = value;

@@ -1,0 +1,10 @@
+import {harmless} from '../../protocol/text.ts';
+
+/** `JSON.stringify` alone leaves in characters that could steer a terminal. These escapes parse back to them. */
+export function printJson(value: unknown): void {
+  const escape = (character: string): string =>
+    harmless(character) === character
+      ? character
+      : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  console.log(JSON.stringify(value, null, 2).replace(/[^\n -~]/gu, escape));
+}
