@@ -1,0 +1,110 @@
+import {hash} from 'node:crypto';
+import {writeFileSync} from 'node:fs';
+import {join} from 'node:path';
+import test from 'ava';
+import {serverId} from '../../../protocol/server-id.ts';
+import {signAnnouncement, verifyAnnouncement} from '../../../server/tier/announcement.ts';
+import {prepareMaster} from '../../helpers/master.ts';
+import {freePort} from '../../helpers/scratch.ts';
+import {entry, listFile, namesIn, scriptedMaster} from '../../helpers/scripted-master.ts';
+import {until} from '../../helpers/wait.ts';
+
+const KEY = 'the key that the masters share';
+
+/** A second-tier master of a scripted primary. No checker runs, so no listed address is ever sent anything. */
+async function startSecondTier(t, {bans = [], ...server} = {}) {
+  const port = await freePort();
+  const primary = await scriptedMaster(t, {masters: {status: 'success', masters: []}});
+  const second = await prepareMaster(t, {
+    server: {port, publicUrl: `http://127.0.0.1:${port}`, serverTimeoutSeconds: 10, ...server},
+    masters: {primary: primary.url, key: KEY},
+  });
+  writeFileSync(join(second.home, 'bans.json'), JSON.stringify(bans));
+  await Promise.all([second.start('api'), second.start('publisher')]);
+
+  let round = 0;
+  /** Gives the second tier's entries once it has taken in all of `servers`. */
+  async function copy(servers) {
+    const Name = `marker${++round}`;
+    const marker = entry('marker', {Name, IP: '9.9.9.9', IsOfficial: true});
+    primary.files['list.json'] = listFile([...servers, marker], {Revision: round});
+    await second.listed((listed) => listed.some((server) => server.Name === Name));
+    return (await second.list()).Servers.filter((server) => server.Name !== Name);
+  }
+  return {primary, second, copy};
+}
+
+test("copies meet a heartbeat's rules for addresses, bans, text and size", async (t) => {
+  const {primary, copy} = await startSecondTier(t, {allowPrivateIPs: false, bans: [{target: '8.1.0.0/16'}]});
+  let host = 0;
+  const at = (name, fields) => entry(name, {IP: `8.0.0.${++host}`, ...fields});
+  const heavy = at('heavy', {Description: '東'.repeat(2000), DetailsRevision: 1});
+  primary.files[`servers/${heavy.ID}.json`] = {mods: 'x'.repeat(12_000)};
+  const addresses = ['8.0.1.1', '10.0.0.2'].map((IP) => ({IP, Port: 1, SQPPort: 1, SQPStatus: 'online'}));
+  const servers = await copy([
+    at('good'),
+    at('twofold', {...addresses[0], Addresses: addresses}),
+    heavy,
+    at('private', {IP: '192.168.1.5'}),
+    at('loopback', {IP: '127.0.0.1'}),
+    at('mapped', {IP: '::ffff:10.0.0.1'}),
+    at('octal', {IP: '010.0.0.1'}),
+    at('banned', {IP: '8.1.2.3'}),
+    at('markup', {Map: '<color=red>'}),
+    at('bbcode', {Description: '[B]open'}),
+    at('custom', {Custom: {text: 'x'.repeat(2000)}}),
+  ]);
+  t.deepEqual(namesIn({servers}), ['good', 'twofold']);
+  t.false(servers.some(({Addresses}) => Addresses));
+});
+
+test('copies meet the caps, and take a place that comes free', async (t) => {
+  const {second, copy} = await startSecondTier(t, {
+    maxServersPerIP: 2,
+    maxServers: 3,
+    serverTimeoutSeconds: 2,
+  });
+  const crowd = [1, 2, 3].map((Port) => entry(`crowd${Port}`, {Port}));
+  const others = [2, 3].map((host) => entry(`other${host}`, {IP: `127.0.0.${host}`}));
+  t.deepEqual(namesIn({servers: await copy([...crowd, ...others])}), ['crowd1', 'crowd2', 'other2']);
+  await copy([crowd[1], crowd[2]]);
+  await second.listed((servers) => namesIn({servers}).join() === 'crowd2,crowd3,marker2');
+});
+
+test("a direct post wins and keeps the primary's mark, and a stale copy does not undo its shutdown", async (t) => {
+  const {second, copy} = await startSecondTier(t, {serverTimeoutSeconds: 20});
+  const copied = entry('copied', {ID: serverId('127.0.0.1:7777'), IsOfficial: true});
+  t.like(await copy([copied]), [{Name: 'copied', IsOfficial: true}]);
+  await second.post({Event: 'mapLoad', Port: 7777, Name: 'direct'});
+  t.like(await copy([{...copied, Players: 5}]), [{Name: 'direct', IsOfficial: true, Players: undefined}]);
+  t.like(await copy([]), [{Name: 'direct', IsOfficial: false}]);
+  await second.post({Event: 'shutdown', Port: 7777});
+  t.deepEqual(await copy([{...copied, Players: 6}]), []);
+});
+
+test('Details that the primary could not give at first are copied later, and follow its changes', async (t) => {
+  const {primary, second, copy} = await startSecondTier(t, {serverTimeoutSeconds: 4});
+  const file = `servers/${entry('modded').ID}.json`;
+  const revisionOf = (mods) => 1 + parseInt(hash('sha256', JSON.stringify({mods})).slice(0, 12), 16);
+  for (const mods of [1, 2]) {
+    t.like(await copy([entry('modded', {DetailsRevision: revisionOf(mods)})]), [{Name: 'modded'}]);
+    primary.files[file] = {mods};
+    await until(async () => (await second.get(`/${file}`)).json.mods === mods);
+    delete primary.files[file];
+  }
+  await copy([entry('modded', {DetailsRevision: revisionOf(2), Players: 1})]);
+  t.deepEqual((await second.get(`/${file}`)).json, {mods: 2});
+});
+
+test('an announcement proves the key without holding it, and cannot be altered or kept', (t) => {
+  const url = 'http://127.0.0.1:1';
+  const signed = signAnnouncement(KEY, url, false, Date.now());
+  t.like(verifyAnnouncement(KEY, signed), {Url: url, Leaving: false});
+  t.false(JSON.stringify(signed).includes(KEY));
+  t.throws(() => verifyAnnouncement('another key', signed), {code: 'wrong_master_key'});
+  for (const change of [{Url: 'http://127.0.0.1:2'}, {Leaving: true}, {Time: signed.Time + 1}])
+    t.throws(() => verifyAnnouncement(KEY, {...signed, ...change}), {code: 'wrong_master_key'});
+  const old = signAnnouncement(KEY, url, false, Date.now() - 120_000);
+  for (const body of [old, null, {...signed, Proof: 'short'}])
+    t.throws(() => verifyAnnouncement(KEY, body), {code: 'invalid_field'});
+});
