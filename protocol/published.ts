@@ -6,13 +6,15 @@ export const LIST_FILE = 'list.json';
 export const HISTORY_FILE = 'history.json';
 export const SITE_FILE = 'site.json';
 export const PAGE_FILE = 'index.html';
+export const CHANGES_FOLDER = 'changes';
+export const DETAILS_FOLDER = 'servers';
 
 export function changeFile(windowSeconds: number): string {
-  return `changes/${windowSeconds}.json`;
+  return `${CHANGES_FOLDER}/${windowSeconds}.json`;
 }
 
 export function detailsFile(id: string): string {
-  return `servers/${id}.json`;
+  return `${DETAILS_FOLDER}/${id}.json`;
 }
 
 /** The web page's files, as the build leaves them in `dist/public`. */

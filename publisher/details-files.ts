@@ -1,6 +1,5 @@
-import {dirname} from 'node:path';
 import {SERVER_ID_PATTERN} from '../protocol/list.ts';
-import {detailsFile} from '../protocol/published.ts';
+import {DETAILS_FOLDER, detailsFile} from '../protocol/published.ts';
 import type {Directory} from './directory.ts';
 import type {ShownRow} from './entry.ts';
 import type {DetailsReader} from './feed.ts';
@@ -15,7 +14,7 @@ export class DetailsFiles {
 
   constructor(directory: Directory) {
     this.#directory = directory;
-    for (const name of directory.list(dirname(detailsFile('')))) {
+    for (const name of directory.list(DETAILS_FOLDER)) {
       const id = ownFile.exec(name)?.[1];
       if (id) this.#revisions.set(id, UNKNOWN_REVISION);
     }

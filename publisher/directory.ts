@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import {dirname, join} from 'node:path';
+import {join} from 'node:path';
 import {gzipSync} from 'node:zlib';
 import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
-import {changeFile, detailsFile} from '../protocol/published.ts';
+import {CHANGES_FOLDER, DETAILS_FOLDER} from '../protocol/published.ts';
 import {nextVersionStamp} from './version-stamp.ts';
 
 const TEMPORARY_FOLDER = '.tmp';
@@ -22,7 +22,7 @@ export class Directory {
   /** Makes the folders, and clears away what a killed publisher left half-written. */
   prepare(): void {
     this.#explainFailure(() => {
-      for (const folder of ['.', dirname(changeFile(0)), dirname(detailsFile('')), TEMPORARY_FOLDER]) {
+      for (const folder of ['.', CHANGES_FOLDER, DETAILS_FOLDER, TEMPORARY_FOLDER]) {
         const path = join(this.path, folder);
         // nginx runs as another user, and a service's umask is often strict.
         if (fs.mkdirSync(path, {recursive: true})) fs.chmodSync(path, 0o755);

@@ -7,7 +7,7 @@ import {RateLimiter} from '../../protocol/rate-limiter.ts';
 import {OWN_URL_HEADER, Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
 import type {Settings} from '../settings/definitions.ts';
 import type {Roster} from '../tier/roster.ts';
-import {sendFile} from './files.ts';
+import {fileServer} from './files.ts';
 import type {Health} from './health.ts';
 import type {Heartbeats} from './heartbeats.ts';
 import {REFUSALS} from './refusals.ts';
@@ -64,6 +64,7 @@ export function createApp({settings, log, heartbeats, health, roster, onHeartbea
     return refusal;
   }
 
+  const sendFile = fileServer(settings.publisher.directory);
   const app = new Koa();
   // What reaches Koa's own handler is a client that hung up.
   app.silent = true;
@@ -71,7 +72,7 @@ export function createApp({settings, log, heartbeats, health, roster, onHeartbea
   app.use(router.routes());
   app.use((context) => {
     if (router.match(context.path, context.method).path.length > 0) throw REFUSALS.wrongMethod;
-    return sendFile(context, settings.publisher.directory);
+    sendFile(context);
   });
   return app;
 }

@@ -1,9 +1,10 @@
 import type {Stats} from 'node:fs';
-import {open} from 'node:fs/promises';
+import type {ServerResponse} from 'node:http';
 import {extname, join} from 'node:path';
 import type {Context} from 'koa';
 import {codeOf} from '../../protocol/errors.ts';
 import {
+  DETAILS_FOLDER,
   FILE_HEADERS,
   LIST_FILE,
   MEDIA_TYPES,
@@ -12,6 +13,7 @@ import {
   PREFLIGHT_HEADERS,
   servedFilesPattern,
 } from '../../protocol/published.ts';
+import {type FileVersion, FileVersions, readVersion} from './file-versions.ts';
 import {REFUSALS} from './refusals.ts';
 
 const served = new RegExp(`^/(${servedFilesPattern()})$`);
@@ -21,34 +23,44 @@ const aliases = new Map([
 ]);
 
 /** Serves the publisher's files as the nginx site does, for a master that has no nginx. */
-export async function sendFile(context: Context, directory: string): Promise<void> {
-  const name = aliases.get(context.path) ?? served.exec(context.path)?.[1];
-  if (name === undefined) throw REFUSALS.notFound;
-  context.set(FILE_HEADERS);
-  if (context.method === 'OPTIONS') {
-    context.set(PREFLIGHT_HEADERS);
-    context.status = 204;
-    return;
-  }
-  if (context.method !== 'GET' && context.method !== 'HEAD') throw REFUSALS.wrongMethod;
+export function fileServer(directory: string): (context: Context) => void {
+  const versions = new FileVersions();
 
-  const isGzip = context.acceptsEncodings('gzip') === 'gzip';
-  // Measuring the open file, not its path, cannot race with a rename.
-  const file = await open(join(directory, isGzip ? `${name}.gz` : name)).catch((error: unknown) => {
-    throw codeOf(error) !== 'ENOENT' ? error : name === LIST_FILE ? REFUSALS.unavailable : REFUSALS.notFound;
-  });
-  const stats = await file.stat();
-  const validators = validatorsOf(stats);
-  context.set(validators);
-  if (name === PAGE_FILE) context.set(PAGE_HEADERS);
-  if (isUnchanged(context, validators)) {
-    context.status = 304;
-    return file.close();
+  function open(name: string, isGzip: boolean, reader: ServerResponse): FileVersion {
+    const path = join(directory, isGzip ? `${name}.gz` : name);
+    try {
+      // Details are small, and too many to keep.
+      return name.startsWith(DETAILS_FOLDER) ? readVersion(path) : versions.current(path, reader);
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error;
+      throw name === LIST_FILE ? REFUSALS.unavailable : REFUSALS.notFound;
+    }
   }
-  context.set('Content-Type', MEDIA_TYPES[extname(name).slice(1)] ?? 'application/octet-stream');
-  if (isGzip) context.set('Content-Encoding', 'gzip');
-  context.body = file.createReadStream();
-  context.length = stats.size;
+
+  return (context) => {
+    const name = aliases.get(context.path) ?? served.exec(context.path)?.[1];
+    if (name === undefined) throw REFUSALS.notFound;
+    context.set(FILE_HEADERS);
+    if (context.method === 'OPTIONS') {
+      context.set(PREFLIGHT_HEADERS);
+      context.status = 204;
+      return;
+    }
+    if (context.method !== 'GET' && context.method !== 'HEAD') throw REFUSALS.wrongMethod;
+
+    const isGzip = context.acceptsEncodings('gzip') === 'gzip';
+    const {stats, body} = open(name, isGzip, context.res);
+    const validators = validatorsOf(stats);
+    context.set(validators);
+    if (name === PAGE_FILE) context.set(PAGE_HEADERS);
+    if (isUnchanged(context, validators)) {
+      context.status = 304;
+      return;
+    }
+    context.set('Content-Type', MEDIA_TYPES[extname(name).slice(1)] ?? 'application/octet-stream');
+    if (isGzip) context.set('Content-Encoding', 'gzip');
+    context.body = body;
+  };
 }
 
 function validatorsOf({mtime, size}: Stats): {ETag: string; 'Last-Modified': string} {
