@@ -4,6 +4,7 @@ import mysql from 'mysql2/promise';
 import {findProgram} from '../../scripts/find-program.js';
 import {start} from './process.ts';
 import {freePort, scratchDirectory} from './scratch.ts';
+import {shared} from './shared.ts';
 import {until} from './wait.ts';
 
 /** A private MariaDB. Without grant tables it starts on an empty folder, in well under a second. */
@@ -54,17 +55,14 @@ export async function startMariaDB(t, {flags = [], parent} = {}) {
     },
   };
   t.teardown(() => server.program && server.kill());
+  // InnoDB's new files survive a kill only after their first clean shutdown.
+  await start(t, findProgram('mariadbd'), [...args, '--bootstrap'], {stdio: 'ignore'}).ended;
   await server.start();
   return server;
 }
 
 /** One MariaDB for all the tests of a file. Gives the function that makes each its own database. */
 export function shareMariaDB(test) {
-  let stop;
-  let starting;
-  test.after.always(() => stop?.());
-  return async () => {
-    starting ??= startMariaDB({teardown: (action) => (stop = action)});
-    return (await starting).newDatabase();
-  };
+  const server = shared(test, startMariaDB);
+  return async () => (await server()).newDatabase();
 }

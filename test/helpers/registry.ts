@@ -1,0 +1,109 @@
+import {formatEndpoint} from '../../protocol/address.ts';
+import {readHeartbeat} from '../../protocol/heartbeat.ts';
+import {Directory} from '../../publisher/directory.ts';
+import {Publisher} from '../../publisher/publisher.ts';
+import {Admission} from '../../server/access/admission.ts';
+import {BanList} from '../../server/access/bans.ts';
+import {Whitelist} from '../../server/access/whitelist.ts';
+import {chooseDriver} from '../../server/database/choose-driver.ts';
+import {Session} from '../../server/database/session.ts';
+import {Registry} from '../../server/registry/registry.ts';
+import {shareMariaDB} from './mariadb.ts';
+import {scratchDirectory} from './scratch.ts';
+
+export const TIMEOUT_MS = 60_000;
+export const OFFICIAL_KEY = 'official';
+
+const admission = new Admission(
+  {allowPrivateIPs: true, hostingRanges: []},
+  {whitelist: new Whitelist([OFFICIAL_KEY]), bans: new BanList([])},
+  () => undefined,
+);
+
+/** Gives a function like `test`, which runs `body(t, store)` once on MariaDB and once on the embedded store. */
+export function onBothStores(test) {
+  const newDatabase = shareMariaDB(test);
+  return (title, body) => {
+    test(`${title}, on MariaDB`, async (t) => body(t, await makeStore(t, new URL(await newDatabase()))));
+    test(`${title}, on the embedded store`, async (t) => body(t, await makeStore(t, null)));
+  };
+}
+
+/** An empty database whose clock the test moves. */
+async function makeStore(t, url) {
+  let nowMs = Date.UTC(2030, 0);
+  const driver = Object.create(await chooseDriver(url, scratchDirectory()), {
+    nowMs: {get: () => String(nowMs)},
+  });
+  const session = new Session(driver, async () => {});
+  t.teardown(() => session.close());
+  return {
+    driver,
+    sql: (...statement) => session.query(...statement),
+    /** Time passes with no API running. */
+    skip: (ms) => void (nowMs += ms),
+
+    async open(caps) {
+      const usual = {
+        maxServers: 1000,
+        maxServersPerIP: 64,
+        maxServersPerIPv6Site: 256,
+        maxServersPerHostingIP: 64,
+      };
+      const registry = await Registry.open(driver, {
+        ...usual,
+        ...caps,
+        timeoutMs: TIMEOUT_MS,
+        holdsCopies: false,
+      });
+      t.teardown(() => registry.close());
+      await registry.sweep();
+      return {
+        registry,
+        post(Port, fields, ip = '127.0.0.1') {
+          const heartbeat = readHeartbeat({Port, Name: `server ${Port}`, ...fields});
+          return registry.post(
+            heartbeat.event === 'shutdown'
+              ? {endpoint: formatEndpoint(ip, Port), removal: 'shutdown'}
+              : admission.post(admission.sender(ip), heartbeat),
+          );
+        },
+        async check(port, status, liveCounts = '', ip = '127.0.0.1') {
+          const endpoint = formatEndpoint(ip, port);
+          const rows = await session.query(
+            'SELECT targetStep FROM muster_servers WHERE endpoint = ?',
+            endpoint,
+          );
+          await registry.recordChecks(
+            rows.map(({targetStep}) => ({endpoint, targetStep, status, liveCounts})),
+          );
+        },
+        /** Time passes with an API that never misses a sweep. */
+        async wait(ms) {
+          nowMs += ms;
+          await session.query('UPDATE muster_state SET heardMs = ?', nowMs);
+          await registry.sweep();
+        },
+        async ports() {
+          const rows = await session.query('SELECT endpoint FROM muster_servers WHERE hiddenMs = 0');
+          return rows.map(({endpoint}) => Number(endpoint.split(':').at(-1))).sort((a, b) => a - b);
+        },
+      };
+    },
+  };
+}
+
+/** A publisher that works only when told to. `publish` gives the list that it wrote. */
+export function makePublisher(registry, path = scratchDirectory()) {
+  const directory = new Directory(path);
+  const publisher = new Publisher({feed: registry.listFeed(), directory, fixedFiles: new Map()});
+  return {
+    directory,
+    async publish() {
+      await publisher.follow();
+      await publisher.refresh();
+      publisher.writeList();
+      return JSON.parse(directory.read('list.json'));
+    },
+  };
+}

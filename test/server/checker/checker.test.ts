@@ -1,0 +1,91 @@
+import {setImmediate as nextTurn} from 'node:timers/promises';
+import test from 'ava';
+import {Checker} from '../../../server/checker/checker.ts';
+
+const INTERVAL_MS = 20_000;
+const row = (index, changes) => ({
+  endpoint: `127.0.0.1:${index}`,
+  target: `ping ${index}`,
+  targetStep: 1,
+  status: 'online',
+  liveCounts: '',
+  ...changes,
+});
+
+/** A checker whose clock and answers the test holds. */
+function makeChecker() {
+  const asked = [];
+  const probe = ({port}) => new Promise((answer) => asked.push({port, answer}));
+  const checker = new Checker({name: 'only', intervalMs: INTERVAL_MS, failureThreshold: 3, probe});
+  let nowMs = 0;
+  checker.tick(nowMs);
+  return {
+    checker,
+    asked,
+    pass: (ms) => checker.tick((nowMs += ms)),
+    async answer(kind) {
+      for (const {answer} of asked.splice(0)) answer({kind, liveCounts: ''});
+      await nextTurn();
+      const saved = [];
+      await checker.save((results) => saved.push(...results));
+      return saved.map(({status}) => status).join();
+    },
+  };
+}
+
+test('each server is asked once an interval, and they are spread over it', async (t) => {
+  const {checker, asked, pass, answer} = makeChecker();
+  for (let index = 1; index <= 1000; index++) checker.take(row(index).endpoint, row(index));
+  const ports = new Set();
+  for (let tenth = 0; tenth < 10; tenth++) {
+    pass(INTERVAL_MS / 10);
+    t.true(Math.abs(asked.length - 100) <= 5);
+    for (const {port} of asked) ports.add(port);
+    await answer('answered');
+  }
+  t.is(ports.size, 1000);
+});
+
+test('a server is asked at once when it is new or its target changed, and not otherwise', async (t) => {
+  const {checker, asked, answer} = makeChecker();
+  const portsAskedAfter = async (changes) => {
+    checker.take('127.0.0.1:1', row(1, changes));
+    checker.caughtUp();
+    const ports = asked.map(({port}) => port);
+    await answer('failed');
+    return ports;
+  };
+  t.deepEqual(await portsAskedAfter({status: 'pending'}), [1]);
+  t.deepEqual(await portsAskedAfter({status: 'pending'}), []);
+  t.deepEqual(await portsAskedAfter({status: 'pending', target: 'a2s 2', targetStep: 2}), [2]);
+});
+
+test('only failures in a row count, and never our own trouble', async (t) => {
+  const {checker, pass, answer} = makeChecker();
+  checker.take('127.0.0.1:1', row(1));
+  const verdicts = [];
+  for (const kind of ['failed', 'failed', 'answered', 'failed', 'inconclusive', 'failed', 'failed']) {
+    pass(INTERVAL_MS);
+    verdicts.push(await answer(kind));
+  }
+  t.deepEqual(verdicts, ['', '', '', '', '', '', 'offline']);
+});
+
+test('a server has one check at a time, and all together are bounded', (t) => {
+  const {checker, asked, pass} = makeChecker();
+  for (let index = 1; index <= 20_000; index++) checker.take(row(index).endpoint, row(index));
+  pass(INTERVAL_MS);
+  pass(INTERVAL_MS);
+  t.is(asked.length, 8192);
+  t.is(new Set(asked.map(({port}) => port)).size, 8192);
+});
+
+test('a server that has gone is not asked, and its late answer is dropped', async (t) => {
+  const {checker, asked, pass, answer} = makeChecker();
+  checker.take('127.0.0.1:1', row(1, {status: 'pending'}));
+  checker.caughtUp();
+  checker.take('127.0.0.1:1', undefined);
+  t.is(await answer('answered'), '');
+  pass(INTERVAL_MS);
+  t.deepEqual(asked, []);
+});
