@@ -3,6 +3,8 @@ import {CopyButton} from '../parts/copy-button.tsx';
 
 export function FirstServer({master}: {master: string}): JSX.Element {
   const heartbeat = JSON.stringify({Port: 7777, Name: 'My first server'});
+  // The demo fills only a master on its own machine.
+  const isLocal = /^(localhost|127[.\d]+|\[::1])$/.test(location.hostname);
   return (
     <section class="card blank">
       <img src="favicon.svg" alt="" width="44" height="44" />
@@ -12,8 +14,12 @@ export function FirstServer({master}: {master: string}): JSX.Element {
         here within seconds.
       </p>
       <Command text={`curl -d '${heartbeat}' ${master}/heartbeat`} label="Copy the curl command" />
-      <p>Or try the page out with simulated servers, on the master's own machine:</p>
-      <Command text={`muster demo --master ${master}`} label="Copy the demo command" />
+      {isLocal && (
+        <>
+          <p>Or try the page out with simulated servers:</p>
+          <Command text={`muster demo --master ${master}`} label="Copy the demo command" />
+        </>
+      )}
     </section>
   );
 }
