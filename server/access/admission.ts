@@ -78,6 +78,6 @@ export class Admission {
 function refuseIfBanned(ban: Ban | undefined): void {
   if (!ban) return;
   const until = ban.until === undefined ? '' : ` until ${ban.until}`;
-  const reason = ban.reason ? `: ${harmless(ban.reason)}` : '.';
+  const reason = ban.reason ? `: ${harmless(ban.reason.replace(/\s+/g, ' '))}` : '.';
   throw new Refusal('banned', `${ban.target} is banned from this master${until}${reason}`);
 }

@@ -37,7 +37,7 @@ export function normalizeTarget(text: string): string | undefined {
 /** A time with no zone would differ from machine to machine. A date alone is midnight UTC. */
 export function isExactTime(text: string): boolean {
   return (
-    /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/i.test(text) &&
+    /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d))?$/i.test(text) &&
     !Number.isNaN(Date.parse(text)) &&
     // Date.parse reads 31 February as a day in March.
     new Date(text.slice(0, 10)).toISOString().startsWith(text.slice(0, 10))
@@ -59,22 +59,24 @@ export function readBans(path: string): Ban[] {
 
 /** Gives the ban, or what is wrong with it. */
 function readBan(item: unknown): Ban | string {
-  const members = Object.entries(isObject(item) ? item : {target: item}).filter(
-    ([, value]) => value !== null,
-  );
-  const {target, reason, until, ...others} = Object.fromEntries(
-    members.map(([name, value]) => [name.trim().toLowerCase(), value]),
-  );
+  const members = Object.entries(isObject(item) ? item : {target: item})
+    .map(
+      ([name, value]) =>
+        [name.trim().toLowerCase(), typeof value === 'string' ? value.trim() : value] as const,
+    )
+    .filter(([, value]) => value !== null && value !== '');
+  if (new Map(members).size < members.length) return 'has a member twice';
+  const {target, reason, until, ...others} = Object.fromEntries(members);
   const [unknown] = Object.keys(others);
   if (unknown !== undefined)
     return `has the unknown member ${quote(unknown)}; a ban has target, reason and until`;
-  const normalized = typeof target === 'string' && normalizeTarget(target.trim());
+  const normalized = typeof target === 'string' && normalizeTarget(target);
   if (!normalized) return `needs a target that is ${TARGET_FORMS}`;
   if (reason !== undefined && typeof reason !== 'string') return 'has a reason that is not a string';
-  if (until !== undefined && (typeof until !== 'string' || !isExactTime(until.trim()))) {
+  if (until !== undefined && (typeof until !== 'string' || !isExactTime(until))) {
     return 'has an until that is not a time such as 2027-03-01T12:00:00Z';
   }
-  return {target: normalized, reason, until: until?.trim()};
+  return {target: normalized, reason, until};
 }
 
 /** A look-up takes one step for each prefix length in use, however many bans there are. */

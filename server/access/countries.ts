@@ -13,9 +13,15 @@ export async function openCountries(path: string | null): Promise<CountryOf> {
     const reader = await open<CountryResponse & {country_code?: string}>(path);
     return (ip) => {
       // A file of IPv4 alone would answer for the first 32 bits of an IPv6 address.
-      const record = reader.metadata.ipVersion === 4 && ip.includes(':') ? null : reader.get(ip);
-      const code = record?.country?.iso_code ?? record?.country_code ?? '';
-      return /^[a-z]{2}$/i.test(code) ? code.toUpperCase() : undefined;
+      if (reader.metadata.ipVersion === 4 && ip.includes(':')) return undefined;
+      try {
+        const record = reader.get(ip);
+        const code = record?.country?.iso_code ?? record?.country_code ?? '';
+        return /^[a-z]{2}$/i.test(code) ? code.toUpperCase() : undefined;
+      } catch {
+        // A damaged record is no reason to refuse a heartbeat.
+        return undefined;
+      }
     };
   } catch (error) {
     throw badFile(path, `[SERVER] geoipFile must be an mmdb file (${messageOf(error)})`);

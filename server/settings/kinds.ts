@@ -71,13 +71,22 @@ export const databaseUrl: Kind<URL> = {
   expected: 'mysql://user:password@host:3306/name, with any of # / ? @ % in the password percent-encoded',
   isSecret: true,
   read(text) {
-    if (!URL.canParse(text) || /%(?![0-9a-f]{2})/i.test(text)) return undefined;
+    if (!URL.canParse(text) || !canDecode(text)) return undefined;
     const url = new URL(text);
     const isWhole =
       url.hostname !== '' && /^\/[^/@]+$/.test(url.pathname) && url.hash === '' && !url.search.includes('@');
     return /^(mysql|mariadb):$/.test(url.protocol) && isWhole ? url : undefined;
   },
 };
+
+function canDecode(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** Empty means `null`. */
 export function optional<Value>(kind: Kind<Value>): Kind<Value | null> {

@@ -37,6 +37,8 @@ export function loadSettings({config, local = false, env = process.env}: Setting
     const byDefault = local && known.key === 'allowPrivateIPs' ? 'true' : known.default;
     const {text, where} = written.get(known) ?? {text: byDefault, where: 'default'};
     const value = known.kind.read(text);
+    if (value === undefined && text === '')
+      throw badSetting(`${where}: ${known.label} is empty; remove it for the default, ${byDefault}`);
     if (value === undefined) {
       // A URL with a password may have been put under the wrong key.
       const found = known.kind.isSecret || /:.*@/.test(text.slice(0, 4096)) ? '' : `, not ${quote(text)}`;
