@@ -30,7 +30,7 @@ export function onBothStores(test) {
 }
 
 /** An empty database whose clock the test moves. */
-async function makeStore(t, url) {
+export async function makeStore(t, url) {
   let nowMs = Date.UTC(2030, 0);
   const driver = Object.create(await chooseDriver(url, scratchDirectory()), {
     nowMs: {get: () => String(nowMs)},
@@ -99,6 +99,7 @@ export function makePublisher(registry, path = scratchDirectory()) {
   const publisher = new Publisher({feed: registry.listFeed(), directory, fixedFiles: new Map()});
   return {
     directory,
+    publisher,
     async publish() {
       await publisher.follow();
       await publisher.refresh();
