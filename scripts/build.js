@@ -3,6 +3,7 @@ import {spawnSync} from 'node:child_process';
 import {chmodSync, writeFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 import {buildSync} from 'esbuild';
+import {joinModules} from './join-modules.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -27,6 +28,8 @@ buildSync({
   loader: {'.html': 'copy', '.svg': 'copy'},
   define: {EMBED_STYLES: JSON.stringify(embedStyles.text)},
 });
+
+await Promise.all(['server/cli/main.ts', 'server/cli/list.ts'].map(joinModules));
 
 chmodSync('dist/server/cli/main.js', 0o755);
 writeFileSync('dist/.built', '');

@@ -18,6 +18,8 @@ interface Fitted {
 
 const DEFAULT_MAX_WIDTH = 60;
 const printableAscii = /^[ -~]*$/;
+/** Marks, joiners, tags, flags, skin tones and Hangul jamo: what makes one grapheme of several code points. */
+const joining = /[\p{M}\p{Cf}\p{Regional_Indicator}\p{Emoji_Modifier}\u1100-\u11FF]/u;
 // Making one takes longer than printing most tables.
 let segmenter: Intl.Segmenter | undefined;
 
@@ -40,15 +42,22 @@ export function formatTable(columns: readonly Column[], rows: readonly (readonly
 function fit(raw: string, maxWidth: number): Fitted {
   if (raw.length <= maxWidth && printableAscii.test(raw)) return {text: raw, width: raw.length};
   const text = harmless(raw.replace(/[\t\r\n\u2028\u2029]+/g, ' '));
-  segmenter ??= new Intl.Segmenter();
   let width = 0;
+  let end = 0;
   let cut = {end: 0, width: 0};
-  for (const {segment, index} of segmenter.segment(text)) {
-    if (width < maxWidth) cut = {end: index, width};
-    width += widthOf(segment);
+  for (const grapheme of graphemesOf(text)) {
+    if (width < maxWidth) cut = {end, width};
+    end += grapheme.length;
+    width += widthOf(grapheme);
     if (width > maxWidth) return {text: `${text.slice(0, cut.end)}…`, width: cut.width + 1};
   }
   return {text, width};
+}
+
+function* graphemesOf(text: string): Generator<string> {
+  if (!joining.test(text)) return yield* text;
+  segmenter ??= new Intl.Segmenter();
+  for (const {segment} of segmenter.segment(text)) yield segment;
 }
 
 function widthOf(grapheme: string): number {
