@@ -1,0 +1,54 @@
+import {existsSync} from 'node:fs';
+import {startMariaDB} from '../../test/helpers/mariadb.ts';
+import {prepareMaster} from '../../test/helpers/master.ts';
+import {scratchDirectory} from '../../test/helpers/scratch.ts';
+import {until} from '../../test/helpers/wait.ts';
+import {formatNumber} from '../figures.ts';
+import {makeFleet} from '../fleet.ts';
+import {postAll, poster} from './posting.ts';
+import {startGameServers} from './programs.ts';
+
+export const STORES = ['MariaDB', 'embedded'];
+export const ALL_ROLES = ['api', 'publisher', 'checker'];
+/** The size at which the targets are set. */
+export const USUAL_SIZE = 10_000;
+
+export const memoryDirectory = () => scratchDirectory(existsSync('/dev/shm') ? '/dev/shm' : undefined);
+
+export function describeSetup({size, store = 'MariaDB', heavy, ipv6}) {
+  return [`${formatNumber(size)} servers`, heavy && 'heavy', ipv6 && 'IPv6', store]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/**
+ * A master that lists a whole fleet, posted by events. The database is on disk and syncs each commit; the list is
+ * in memory. With a checker among the `roles`, the servers really answer, and all are online.
+ */
+export async function startFleetMaster(run, setup) {
+  const {size, store = 'MariaDB', roles = ALL_ROLES, heavy, ipv6, server, fields} = setup;
+  const isChecked = roles.includes('checker');
+  if (isChecked && ipv6) throw new Error('A checker must not be given addresses beyond this machine.');
+  const flags = ['--innodb-log-file-size=96M'];
+  const master = await prepareMaster(run, {
+    server: {maxServers: Math.max(USUAL_SIZE, size), ...server},
+    database: {url: store === 'MariaDB' ? await (await startMariaDB(run, {flags})).newDatabase() : ''},
+    publisher: {directory: memoryDirectory()},
+    // The load comes from one address, and names each server's own as a CDN would.
+    nginx: {cdnRanges: '127.0.0.1', cdnHeader: 'X-Real-IP'},
+  });
+  const SQPPort = isChecked ? await startGameServers(run, size) : undefined;
+  const fleet = makeFleet(size, run.seed, {heavy, ipv6});
+  for (const {body} of fleet) Object.assign(body, {Event: 'mapLoad', SQPPort, ...fields});
+  await Promise.all(roles.map((role) => master.start(role)));
+
+  const post = poster(run, master.apiUrl);
+  await postAll(post, fleet);
+  const counts = async () => (await master.get('/health')).json.servers;
+  if (isChecked) await until(async () => (await counts()).online === size, 'all to be online', 120_000);
+  if (roles.includes('publisher')) {
+    const isListed = ({SQPStatus}) => !isChecked || SQPStatus === 'online';
+    await master.listed((servers) => servers.length === size && servers.every(isListed), 120_000);
+  }
+  return {master, fleet, post, counts};
+}

@@ -1,0 +1,19 @@
+// A process of game servers: node game-servers.ts FIRST COUNT PORT. Each has a socket at an address of its own.
+import {createSocket} from 'node:dgram';
+import {once} from 'node:events';
+import {QueryHost, ServerStatus} from '../../sdk/index.ts';
+import {loopbackAddress} from '../fleet.ts';
+
+const [first, count, port] = process.argv.slice(2).map(Number);
+const status = new ServerStatus({Name: 'Bench', Game: 'bench', Map: 'docks', Players: 3, MaxPlayers: 16});
+const rateLimit = {perSecond: 1e9, burst: 1e9};
+const host = await QueryHost.start(status, {sharedPort: port, lan: false, rateLimit});
+
+await Promise.all(
+  Array.from({length: count}, (_, offset) => {
+    const socket = createSocket('udp4');
+    socket.on('message', (datagram, from) => host.handle(datagram, from, socket));
+    return once(socket.bind(port, loopbackAddress(first + offset)), 'listening');
+  }),
+);
+console.log('ready');

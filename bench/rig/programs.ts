@@ -1,0 +1,29 @@
+import {fileURLToPath} from 'node:url';
+import {start} from '../../test/helpers/process.ts';
+import {freePort} from '../../test/helpers/scratch.ts';
+
+/** Well below the usual limit on open files. */
+const SOCKETS_PER_PROCESS = 12_500;
+
+async function startScript(run, name, args, env) {
+  const script = fileURLToPath(new URL(name, import.meta.url));
+  await start(run, process.execPath, [...process.execArgv, script, ...args.map(String)], {env}).printed(
+    /ready/,
+  );
+}
+
+/** Gives the port of a `bare-http.ts`. */
+export async function startBareHttp(run, {directory, file} = {}) {
+  const port = await freePort();
+  await startScript(run, 'bare-http.ts', directory ? [port, directory] : [port], {BENCH_FILE: file});
+  return port;
+}
+
+/** The first `count` servers of a fleet answer every protocol. Gives their query port. */
+export async function startGameServers(run, count) {
+  const port = await freePort();
+  for (let first = 0; first < count; first += SOCKETS_PER_PROCESS) {
+    await startScript(run, 'game-servers.ts', [first, Math.min(SOCKETS_PER_PROCESS, count - first), port]);
+  }
+  return port;
+}
