@@ -33,6 +33,8 @@ export async function noteHearing(edit: Edit, timeoutMs: number, wasDeaf: boolea
   transaction.write('DELETE FROM muster_feed WHERE step < ?', await oldestStepToKeep(edit));
   if (!wasDeaf && silenceMs < 1000 + 2 * sweepIntervalMs(timeoutMs)) return;
   state.hearingSinceMs = state.nowMs;
+  // A new writer node's clock may be behind the last one's, and the dead would stay until it caught up.
+  transaction.write('UPDATE muster_servers SET seenMs = ? WHERE seenMs > ?', state.nowMs, state.nowMs);
   // Someone may have deleted rows by hand meanwhile.
   const [counted] = await transaction.read<{total: number}>('SELECT COUNT(*) AS total FROM muster_servers');
   state.serverCount = counted?.total ?? 0;
@@ -63,7 +65,7 @@ export async function expire(edit: Edit, candidates: string[], timeoutMs: number
 }
 
 async function oldestStepToKeep(edit: Edit): Promise<number> {
-  const sql = 'SELECT step FROM muster_feed WHERE stepMs > ? ORDER BY step LIMIT 1';
-  const [oldest] = await edit.transaction.read<{step: number}>(sql, edit.state.nowMs - FEED_STAY_MS);
+  const sql = 'SELECT step FROM muster_feed WHERE ABS(stepMs - ?) < ? ORDER BY step LIMIT 1';
+  const [oldest] = await edit.transaction.read<{step: number}>(sql, edit.state.nowMs, FEED_STAY_MS);
   return oldest?.step ?? edit.step;
 }

@@ -28,8 +28,13 @@ export class Members {
 
   /** Their names, sorted. */
   async alive(kind: MemberKind, missingAfterMs = MISSING_AFTER_MS): Promise<string[]> {
-    const sql = `SELECT name FROM muster_members WHERE kind = ? AND seenMs > ${this.#session.driver.nowMs} - ? ORDER BY name`;
-    const rows = await this.#session.query<{name: string}>(sql, kind, missingAfterMs);
-    return rows.map(({name}) => name);
+    const {nowMs} = this.#session.driver;
+    const sql = `SELECT name, ${nowMs} - seenMs AS ageMs FROM muster_members WHERE kind = ? ORDER BY name`;
+    const rows = await this.#session.query<{name: string; ageMs: number}>(sql, kind);
+    // After the clock went back, as it can with a new writer node, the dead would pass for alive until it caught up.
+    if (rows.some(({ageMs}) => ageMs <= -missingAfterMs)) {
+      await this.#session.query(`DELETE FROM muster_members WHERE seenMs >= ${nowMs} + ?`, missingAfterMs);
+    }
+    return rows.filter(({ageMs}) => Math.abs(ageMs) < missingAfterMs).map(({name}) => name);
   }
 }
