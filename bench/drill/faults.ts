@@ -6,6 +6,8 @@ import {TIMES} from './machines.ts';
 import {cutOff} from './sandbox.ts';
 
 const SHORT_MS = 3000;
+/** Long enough for the rest of the cluster to notice, and take over. */
+const TAKEOVER_MS = 11_000;
 /** Long enough for every timed server to be overdue, if its silence were held against it. */
 const LONG_MS = (TIMES.serverTimeoutSeconds + 2) * 1000;
 
@@ -24,11 +26,10 @@ export function listFaults({galera, machines}) {
     return node.restart;
   };
 
-  const cutWriterOff = (range) => async () => {
-    const node = await galera.writer();
-    const reconnect = cutOff(node.name, range);
-    return () => reconnect();
-  };
+  /** haproxy still reaches the node, which is the harder case. */
+  async function cutWriterOff() {
+    return cutOff((await galera.writer()).name, NODE_ADDRESSES);
+  }
 
   async function killProxy() {
     await galera.proxy.program.stop('SIGKILL');
@@ -66,11 +67,11 @@ export function listFaults({galera, machines}) {
     {name: 'Freeze one API', ms: LONG_MS, begin: freezeApi},
     {name: 'Kill one publisher', ms: SHORT_MS, begin: kill('publisher', [b])},
     {name: 'Kill one nginx', ms: SHORT_MS, begin: kill('nginx', [a])},
-    {name: 'Kill one checker', ms: LONG_MS, begin: kill('checker', [b])},
+    {name: 'Kill one checker', ms: TAKEOVER_MS, begin: kill('checker', [b])},
     {name: 'Kill haproxy', ms: SHORT_MS, begin: killProxy},
     {name: 'Stop the writer node', ms: SHORT_MS, begin: stopWriter('SIGTERM')},
-    {name: 'Kill the writer node', ms: LONG_MS, begin: stopWriter('SIGKILL')},
-    {name: 'Cut the writer from its peers', ms: LONG_MS, begin: cutWriterOff(NODE_ADDRESSES)},
+    {name: 'Kill the writer node', ms: TAKEOVER_MS, begin: stopWriter('SIGKILL')},
+    {name: 'Cut the writer from its peers', ms: TAKEOVER_MS, begin: cutWriterOff},
     {name: 'Freeze all three nodes', ms: LONG_MS, begin: freezeDatabase},
     {name: 'Fill one publish directory', ms: SHORT_MS * 2, begin: fillDirectory},
   ];

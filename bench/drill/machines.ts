@@ -6,8 +6,8 @@ import {ROLES} from '../../server/roles/role.ts';
 import {DATABASE_URL} from './galera.ts';
 import {clockOf, run} from './sandbox.ts';
 
-/** A fifth or so of the default times, so that each long fault outlasts them. */
-export const TIMES = {serverTimeoutSeconds: 12, sqpCheckIntervalSeconds: 2, sqpTimeoutMilliseconds: 1500};
+/** Far shorter than the defaults, so that a fault can outlast them. */
+export const TIMES = {serverTimeoutSeconds: 15, sqpCheckIntervalSeconds: 2, sqpTimeoutMilliseconds: 1500};
 
 const MACHINES = [
   {name: 'a', apiPort: 5001, nginxPort: 8001, clock: ['Pacific/Kiritimati', 47]},

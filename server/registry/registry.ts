@@ -10,6 +10,7 @@ import {Members} from './members.ts';
 import {applyPosts, type Outcome, type Post, type PostRules} from './posts.ts';
 import type {ServerRow} from './rows.ts';
 import {prepareSchema} from './schema.ts';
+import {StallWatch} from './stall-watch.ts';
 import {mastersOf, onlyState, selectState, type State} from './state.ts';
 
 /** Bulk changes go in transactions of this many rows, so that heartbeats get their turn in between. */
@@ -33,6 +34,7 @@ export class Registry {
   readonly #writer: Session;
   readonly #reader: Session;
   readonly #posts = new GroupCommit((posts: Post[]) => this.#commitPosts(posts));
+  readonly #stalls = new StallWatch();
   #lastState: State | undefined;
   /** Heartbeats may have been lost through no fault of their senders. */
   #wasDeaf = true;
@@ -153,6 +155,7 @@ export class Registry {
 
   async close(): Promise<void> {
     await this.#posts.settled();
+    this.#stalls.close();
     await Promise.all([this.#writer.close(), this.#reader.close()]);
   }
 
@@ -162,7 +165,12 @@ export class Registry {
 
   async #commitPosts(posts: Post[]): Promise<Outcome[]> {
     const startMs = performance.now();
-    const outcomes = await this.#edit(endpointsOf(posts), (edit) => applyPosts(edit, posts, this.#options));
+    this.#stalls.refuseIfStale();
+    const outcomes = await this.#edit(endpointsOf(posts), (edit) => {
+      // The stall may also come while we wait for the lock.
+      this.#stalls.refuseIfStale();
+      return applyPosts(edit, posts, this.#options);
+    });
     this.#options.onCommit?.((performance.now() - startMs) / 1000);
     return outcomes;
   }
