@@ -82,7 +82,7 @@ export function remainingSteps({user, config, settings}: Service): string {
      chown ${user}: ${owned.join(' ')}${listFolder}
 2. In ${config}, set [SERVER] publicUrl, [DATABASE] url and [NGINX] certificate. Then:
      muster init ${shellWord(home)}${user === 'muster' ? '' : ` --user ${user}`} --force
-3. Start the services:
+3. Start the services, or restart them if they already run:
      cp ${ROLES.map((role) => inHome(unitName(role))).join(' ')} /etc/systemd/system/
      systemctl daemon-reload
      systemctl enable --now ${ROLES.map(unitName).join(' ')}

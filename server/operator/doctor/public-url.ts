@@ -53,11 +53,12 @@ async function checkList(
 }
 
 async function checkAddress(url: string, settings: Settings): Promise<Finding> {
-  // From 127.0.0.1, our own address could not be told from nginx's. Only Linux has the rest of that range.
-  const isLoopback = /^(localhost|127\.[\d.]+)$/.test(new URL(url).hostname) && process.platform === 'linux';
-  const from = isLoopback ? {localAddress: '127.0.0.2', family: 4} : {};
   try {
-    const plain = await askHealth(url, from);
+    const first = await askHealth(url);
+    // From 127.0.0.1, our own address cannot be told from nginx's. Only Linux has the rest of that range.
+    const isAmbiguous = first.localAddress === '127.0.0.1' && process.platform === 'linux';
+    const from = isAmbiguous ? {localAddress: '127.0.0.2', family: 4} : {};
+    const plain = isAmbiguous ? await askHealth(url, from) : first;
     const headers = {
       'X-Forwarded-For': FORGED_FORWARDED,
       [settings.nginx.cdnHeader]: FORGED_FORWARDED,
