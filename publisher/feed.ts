@@ -37,6 +37,6 @@ export interface Feed {
   /** Makes the next read replace this epoch, whose revisions can no longer be trusted. */
   abandonEpoch(epoch: string): void;
   seenSince(sinceMs: number): Promise<Sighting[]>;
-  /** Stores a sample, drops the ones that are too old, and gives the rest, oldest first. */
+  /** Raises the stored sample of that time to this one, drops the ones that are too old, and gives the rest, oldest first. */
   keepSample(sample: Sample, oldestSeconds: number): Promise<Sample[]>;
 }

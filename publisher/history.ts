@@ -7,26 +7,19 @@ const HOUR_SECONDS = 60 * 60;
 const DAY_SECONDS = 24 * HOUR_SECONDS;
 
 /** Keeps the peak of each five minutes in the database, and makes `history.json` from a week of them. */
-export class HistoryKeeper {
-  readonly #feed: Feed;
-  #current: Sample = [0, 0, 0];
-
-  constructor(feed: Feed) {
-    this.#feed = feed;
-  }
-
-  async record({players, servers}: {players: number; servers: number}, nowMs: number): Promise<History> {
-    const seconds = roundDown(nowMs / 1000, SAMPLE_SECONDS);
-    const sample: Sample = [seconds, players, servers];
-    this.#current = this.#current[0] === seconds ? peakOf(seconds, [this.#current, sample]) : sample;
-    const samples = await this.#feed.keepSample(this.#current, seconds - 7 * DAY_SECONDS);
-    const hours = Map.groupBy(samples, ([start]) => roundDown(start, HOUR_SECONDS));
-    return {
-      GeneratedAt: formatTime(nowMs),
-      Day: samples.filter(([start]) => start > seconds - DAY_SECONDS),
-      Week: [...hours].map(([start, hour]) => peakOf(start, hour)),
-    };
-  }
+export async function recordHistory(
+  feed: Feed,
+  {players, servers}: {players: number; servers: number},
+  nowMs: number,
+): Promise<History> {
+  const seconds = roundDown(nowMs / 1000, SAMPLE_SECONDS);
+  const samples = await feed.keepSample([seconds, players, servers], seconds - 7 * DAY_SECONDS);
+  const hours = Map.groupBy(samples, ([start]) => roundDown(start, HOUR_SECONDS));
+  return {
+    GeneratedAt: formatTime(nowMs),
+    Day: samples.filter(([start]) => start > seconds - DAY_SECONDS),
+    Week: [...hours].map(([start, hour]) => peakOf(start, hour)),
+  };
 }
 
 function peakOf(seconds: number, samples: Sample[]): Sample {

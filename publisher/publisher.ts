@@ -6,7 +6,7 @@ import {DetailsFiles} from './details-files.ts';
 import type {Directory} from './directory.ts';
 import type {Feed, FeedHead} from './feed.ts';
 import {gzipOf} from './gzip-parts.ts';
-import {HistoryKeeper} from './history.ts';
+import {recordHistory} from './history.ts';
 import {ListingState} from './listing-state.ts';
 
 /** A post's time is taken before its commit, so sightings are read again from this much earlier. */
@@ -24,7 +24,6 @@ export class Publisher {
   /** When the oldest change that `list.json` lacks was read; undefined while it lacks none. */
   listBehindSinceMs: number | undefined;
   readonly #options: PublisherOptions;
-  readonly #history: HistoryKeeper;
   #state: ListingState | undefined;
   #head: FeedHead | undefined;
   #changeFilesBehind = false;
@@ -32,7 +31,6 @@ export class Publisher {
 
   constructor(options: PublisherOptions) {
     this.#options = options;
-    this.#history = new HistoryKeeper(options.feed);
   }
 
   /** Reads the feed, and writes the change files. Gives whether anything had changed. */
@@ -76,10 +74,7 @@ export class Publisher {
     }
     this.#sightedUntilMs = this.#head.nowMs;
     this.#fallBehind();
-    directory.write(
-      HISTORY_FILE,
-      JSON.stringify(await this.#history.record(list.totals(), this.#head.nowMs)),
-    );
+    directory.write(HISTORY_FILE, JSON.stringify(await recordHistory(feed, list.totals(), this.#head.nowMs)));
   }
 
   /** Someone who emptied the directory took more than the file that failed. */

@@ -49,12 +49,19 @@ export class ListFeed implements Feed {
 
   async keepSample([seconds, players, servers]: Sample, oldestSeconds: number): Promise<Sample[]> {
     const rows = await this.#session.transaction((transaction) => {
-      transaction.upsert(
-        'muster_samples',
-        ['sampleMs'],
-        ['players', 'servers'],
-        [[seconds * 1000, players, servers]],
-      );
+      const sampleMs = seconds * 1000;
+      const keepExisting = transaction.driver.onConflict('sampleMs', ['sampleMs']);
+      transaction.write(`INSERT INTO muster_samples (sampleMs, players, servers) VALUES ? ${keepExisting}`, [
+        [sampleMs, 0, 0],
+      ]);
+      for (const [column, total] of Object.entries({players, servers})) {
+        transaction.write(
+          `UPDATE muster_samples SET ${column} = ? WHERE sampleMs = ? AND ${column} < ?`,
+          total,
+          sampleMs,
+          total,
+        );
+      }
       transaction.write('DELETE FROM muster_samples WHERE sampleMs < ?', oldestSeconds * 1000);
       return transaction.read<{sampleMs: number; players: number; servers: number}>(
         'SELECT sampleMs, players, servers FROM muster_samples ORDER BY sampleMs',

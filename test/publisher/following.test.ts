@@ -127,3 +127,13 @@ for (const [when, restarts] of [
     );
   });
 }
+
+onBoth('a restarted publisher keeps the peak that the last one saw', async (t, store) => {
+  const api = await store.open();
+  await api.post(1, {Players: 10});
+  await makePublisher(api.registry).publish();
+  await Promise.all([api.post(1, {Players: 1}), api.post(2, {Players: 1})]);
+  const restarted = makePublisher(api.registry);
+  await restarted.publish();
+  t.deepEqual(JSON.parse(restarted.directory.read('history.json')).Day, [[Date.UTC(2030, 0) / 1000, 10, 2]]);
+});
