@@ -2,6 +2,8 @@ import {MusterError} from './errors.ts';
 
 export type ByteOrder = 'little-endian' | 'big-endian';
 
+const beyondAscii = /[\x80-\xff]/;
+
 export function malformed(problem: string): MusterError<'bad_reply'> {
   return new MusterError('bad_reply', problem);
 }
@@ -44,6 +46,7 @@ export class ByteReader {
   readonly #bytes: Buffer;
   readonly #isLittle: boolean;
   #offset: number;
+  #latin1: string | undefined;
 
   constructor(bytes: Buffer, order: ByteOrder, offset = 0) {
     this.#bytes = bytes;
@@ -60,11 +63,13 @@ export class ByteReader {
   }
 
   u16(): number {
-    return this.#bytes[this.#isLittle ? 'readUInt16LE' : 'readUInt16BE'](this.#advance(2));
+    const at = this.#advance(2);
+    return this.#isLittle ? this.#bytes.readUInt16LE(at) : this.#bytes.readUInt16BE(at);
   }
 
   u32(): number {
-    return this.#bytes[this.#isLittle ? 'readUInt32LE' : 'readUInt32BE'](this.#advance(4));
+    const at = this.#advance(4);
+    return this.#isLittle ? this.#bytes.readUInt32LE(at) : this.#bytes.readUInt32BE(at);
   }
 
   i32(): number {
@@ -72,11 +77,13 @@ export class ByteReader {
   }
 
   u64(): bigint {
-    return this.#bytes[this.#isLittle ? 'readBigUInt64LE' : 'readBigUInt64BE'](this.#advance(8));
+    const at = this.#advance(8);
+    return this.#isLittle ? this.#bytes.readBigUInt64LE(at) : this.#bytes.readBigUInt64BE(at);
   }
 
   f32(): number {
-    return this.#bytes[this.#isLittle ? 'readFloatLE' : 'readFloatBE'](this.#advance(4));
+    const at = this.#advance(4);
+    return this.#isLittle ? this.#bytes.readFloatLE(at) : this.#bytes.readFloatBE(at);
   }
 
   bytes(length: number): Buffer {
@@ -85,9 +92,13 @@ export class ByteReader {
 
   /** Text that ends at a zero byte. */
   terminatedText(): string {
-    const end = this.#bytes.indexOf(0, this.#offset);
+    // Buffer's own methods each cross into C++, which for a short text costs more than the work itself.
+    const latin1 = (this.#latin1 ??= this.#bytes.toString('latin1'));
+    const end = latin1.indexOf('\0', this.#offset);
     if (end < 0) throw malformed('it ends inside a text');
-    return this.#bytes.toString('utf8', this.#advance(end + 1 - this.#offset), end);
+    const start = this.#advance(end + 1 - this.#offset);
+    const text = latin1.slice(start, end);
+    return beyondAscii.test(text) ? this.#bytes.toString('utf8', start, end) : text;
   }
 
   /** Text that follows its length in one byte. */

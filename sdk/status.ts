@@ -2,6 +2,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {MusterError} from '../protocol/errors.ts';
 import {type HeartbeatBody, type QueryProtocol, STATUS_FIELDS} from '../protocol/fields.ts';
 import {nearestName} from '../protocol/nearest-name.ts';
+import {PROTOCOLS_BY_DETAIL} from '../protocol/server-info.ts';
 import {quote} from '../protocol/text.ts';
 import {countPlayers, QUERY_FACT_NAMES, type QueryFacts} from './query-facts.ts';
 
@@ -17,7 +18,6 @@ export type QueryPorts = Partial<Record<QueryProtocol | 'webSocket', number>>;
 export type StatusListener = (changedFields: (keyof HeartbeatFacts)[]) => void;
 
 const HEARTBEAT_NAMES = [...Object.keys(STATUS_FIELDS), 'Details'] as (keyof HeartbeatFacts)[];
-const PREFERRED_PROTOCOLS = ['dqp', 'a2s', 'sqp', 'ping'] as const;
 const KNOWN_NAMES = new Set<string>([...HEARTBEAT_NAMES, ...QUERY_FACT_NAMES]);
 
 /** All that a game server says of itself. The announcer and the query host both read it. */
@@ -84,7 +84,7 @@ export class ServerStatus {
 
 /** The protocol that the game states, or else the one that says most, with its port. */
 function queryAddress(ports: QueryPorts, stated: QueryProtocol | undefined): HeartbeatFacts {
-  const protocol = stated ?? PREFERRED_PROTOCOLS.find((name) => ports[name]);
+  const protocol = stated ?? PROTOCOLS_BY_DETAIL.find((name) => ports[name]);
   return {QueryProtocol: protocol, SQPPort: protocol && ports[protocol], QueryWebSocketPort: ports.webSocket};
 }
 

@@ -22,6 +22,7 @@ export interface A2sRequest {
 const MAX_REQUEST_BYTES = 1400;
 const NO_CHALLENGE = 0xffff_ffff;
 const INFO_REQUEST = startMessage(REQUEST.info).terminatedText('Source Engine Query').finish();
+const INFO_REQUEST_TEXT = INFO_REQUEST.toString('latin1');
 
 /** GoldSrc's form, which is the shorter one. */
 export const PING_REPLY = startMessage(REPLY.ping).terminatedText('').finish();
@@ -44,7 +45,7 @@ export function decodeRequest(datagram: Buffer): A2sRequest | undefined {
   if (datagram.length > MAX_REQUEST_BYTES) return undefined;
   switch (messageType(datagram)) {
     case REQUEST.info:
-      if (!INFO_REQUEST.every((byte, index) => datagram[index] === byte)) return undefined;
+      if (datagram.toString('latin1', 0, INFO_REQUEST.length) !== INFO_REQUEST_TEXT) return undefined;
       return {kind: 'info', challenge: challengeAt(datagram, INFO_REQUEST.length)};
     case REQUEST.players:
       return listRequest('players', datagram);

@@ -25,6 +25,9 @@ export const SECTION_NAMES = [
 ] as const;
 export type SectionName = (typeof SECTION_NAMES)[number];
 
+/** `JSON.parse` takes any depth, but whatever prints or copies the result would run out of stack. */
+const MAX_DEPTH = 64;
+
 export interface DqpRequest {
   sections: readonly string[];
   /** The revision that the client holds. */
@@ -67,6 +70,7 @@ export function parseRequest(text: string): DqpRequest | undefined {
 export function parseBody(text: string): DqpBody | DqpError {
   const body = parseObject(text);
   if (!body) throw new MusterError('bad_reply', 'it is not a JSON object');
+  if (isDeeperThan(MAX_DEPTH, body)) throw new MusterError('bad_reply', `it nests over ${MAX_DEPTH} levels`);
   if ('error' in body) return {code: asText(body.code) ?? '', error: asText(body.error) ?? ''};
   return {
     rev: asNumber(body.rev) ?? 0,
@@ -126,6 +130,11 @@ function readRules(rules: Record<string, unknown>): Record<string, string> {
 
 function asTexts(value: unknown): string[] | undefined {
   return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : undefined;
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
 }
 
 function parseObject(text: string): Record<string, unknown> | undefined {

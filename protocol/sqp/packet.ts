@@ -1,4 +1,4 @@
-import {ByteReader, ByteWriter} from '../bytes.ts';
+import {ByteReader} from '../bytes.ts';
 import type {Part} from '../reassembly.ts';
 
 const CHALLENGE = 0;
@@ -19,7 +19,7 @@ export interface SqpQuery {
 
 /** A token of 0 asks for a challenge, and any other is one. */
 export function encodeChallenge(token: number): Buffer {
-  return start(CHALLENGE, token).finish();
+  return start(CHALLENGE, token, CHALLENGE_BYTES);
 }
 
 export function decodeChallenge(datagram: Buffer): number | undefined {
@@ -29,7 +29,10 @@ export function decodeChallenge(datagram: Buffer): number | undefined {
 }
 
 export function encodeQuery({token, version, chunks}: SqpQuery): Buffer {
-  return start(QUERY, token).u16(version).u8(chunks).finish();
+  const datagram = start(QUERY, token, QUERY_BYTES);
+  datagram.writeUInt16BE(version, 5);
+  datagram.writeUInt8(chunks, 7);
+  return datagram;
 }
 
 export function decodeQuery(datagram: Buffer): SqpQuery | undefined {
@@ -40,7 +43,11 @@ export function decodeQuery(datagram: Buffer): SqpQuery | undefined {
 
 /** The first and last packet of a response, in version 1. */
 export function encodeResponse(token: number, payload: Buffer): Buffer {
-  return start(QUERY, token).u16(1).u8(0).u8(0).u16(payload.length).bytes(payload).finish();
+  const datagram = start(QUERY, token, RESPONSE_HEADER_BYTES + payload.length);
+  datagram.writeUInt16BE(1, 5);
+  datagram.writeUInt16BE(payload.length, 9);
+  datagram.set(payload, RESPONSE_HEADER_BYTES);
+  return datagram;
 }
 
 /** One packet of the response to the query that carried `token`; nothing for any other datagram. */
@@ -52,6 +59,9 @@ export function decodeResponse(datagram: Buffer, token: number): Part | undefine
   return {replyId: token, index: reader.u8(), count: reader.u8() + 1, data: reader.bytes(reader.u16())};
 }
 
-function start(type: number, token: number): ByteWriter {
-  return new ByteWriter('big-endian').u8(type).u32(token);
+function start(type: number, token: number, length: number): Buffer {
+  const datagram = Buffer.allocUnsafe(length).fill(0);
+  datagram.writeUInt8(type, 0);
+  datagram.writeUInt32BE(token, 1);
+  return datagram;
 }

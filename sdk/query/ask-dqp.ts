@@ -26,7 +26,9 @@ export async function askDqp(conversation: Conversation, options: QueryOptions):
 
   // The server does not know which sections we hold, so it may only skip a request for the same ones.
   const held = options.previous?.dqp;
-  const canSkip = held !== undefined && sections.every((name) => held.requested.includes(name));
+  // `perf` changes without a new revision.
+  const canSkip =
+    held !== undefined && sections.every((name) => name !== 'perf' && held.requested.includes(name));
   let body = await fetch({sections, if_rev: canSkip ? held.rev : undefined});
   if (canSkip && body.unchanged) {
     // After a restart, the same revision can stand for other content.

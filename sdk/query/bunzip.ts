@@ -6,11 +6,18 @@ import {tooLarge} from '../../protocol/reassembly.ts';
 export async function bunzip(compressed: CompressedMessage, maxBytes: number): Promise<Buffer> {
   if (compressed.length > maxBytes) throw tooLarge(maxBytes);
   const {default: Bunzip} = await import('seek-bzip');
-  // Given a plain buffer, the library reads on past its end.
+  const message = Buffer.alloc(compressed.length);
+  let written = 0;
+  // Given plain buffers, the library reads and writes on past their ends: for minutes, if it is a bomb.
   const input = new ByteReader(compressed.bzip2, 'big-endian');
-  const message = Bunzip.decode(
+  Bunzip.decode(
     {readByte: () => input.u8(), read: (into, offset, length) => input.bytes(length).copy(into, offset)},
-    Buffer.alloc(compressed.length),
+    {
+      writeByte(byte) {
+        if (written === message.length) throw malformed('it is longer than it says');
+        message[written++] = byte;
+      },
+    },
   );
   if (crc32(message) !== compressed.crc32) throw malformed('its checksum is wrong');
   return message;

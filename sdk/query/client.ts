@@ -3,7 +3,7 @@ import {MusterError} from '../../protocol/errors.ts';
 import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 import {isPong, PING} from '../../protocol/ping.ts';
-import {quote} from '../../protocol/text.ts';
+import {aborted} from './aborted.ts';
 import {askA2s} from './ask-a2s.ts';
 import {askDqp} from './ask-dqp.ts';
 import {askSqp} from './ask-sqp.ts';
@@ -11,6 +11,7 @@ import {Conversation, DEFAULT_ATTEMPTS, DEFAULT_TIMEOUT_MS} from './conversation
 import {Deadlines} from './deadlines.ts';
 import {Lane, peerKey} from './lane.ts';
 import {Pacer} from './pacer.ts';
+import {resolveHost} from './resolve-host.ts';
 import type {Answer, QueryErrorCode, QueryOptions, QueryResult, QueryTarget} from './types.ts';
 
 /** The most queries to one address and port at a time. Each needs a socket; further ones wait. */
@@ -37,7 +38,10 @@ export class QueryClient {
   async query(target: QueryTarget, options: QueryOptions): Promise<QueryResult> {
     checkOptions(target, options);
     const {protocol, signal} = options;
-    const server = {ip: normalizeIP(target.host) ?? (await resolveHost(target.host)), port: target.port};
+    const server = {
+      ip: normalizeIP(target.host) ?? (await resolveHost(target.host, signal)),
+      port: target.port,
+    };
     const key = peerKey(server.ip, server.port);
     const lane = this.#freeLane(server, key);
     const interruption = this.#isClosed ? closed() : signal?.aborted ? aborted(signal) : undefined;
@@ -147,24 +151,10 @@ function checkOptions({host, port}: QueryTarget, options: QueryOptions): void {
     throw invalidOption(`only dqp signs its replies, so a secret cannot be checked over ${protocol}`);
 }
 
-async function resolveHost(host: string): Promise<string> {
-  const {lookup} = await import('node:dns/promises');
-  try {
-    const {address} = await lookup(host, {order: 'ipv4first'});
-    return normalizeIP(address) ?? address;
-  } catch (cause) {
-    throw new MusterError('unknown_host', `No address was found for ${quote(host)}.`, {cause});
-  }
-}
-
 function invalidOption(problem: string): MusterError<QueryErrorCode> {
   return new MusterError('invalid_option', `Cannot query: ${problem}.`);
 }
 
 function closed(): MusterError<QueryErrorCode> {
   return new MusterError('closed', 'The query client is closed.');
-}
-
-function aborted(signal: AbortSignal): MusterError<QueryErrorCode> {
-  return new MusterError('aborted', 'The query was aborted.', {cause: signal.reason});
 }

@@ -44,11 +44,19 @@ export class Conversation {
   /** Runs an exchange under one deadline, and again from its start if that passes. */
   async attempt<Result>(exchange: (isRetry: boolean) => Promise<Result>): Promise<Result> {
     const {attempts = DEFAULT_ATTEMPTS} = this.#options;
+    let allowed = attempts;
     for (let made = 1; ; made++) {
       try {
         return await exchange(made > 1);
       } catch (error) {
-        if (codeOf(error) === 'timeout' && made < attempts) continue;
+        if (codeOf(error) === 'timeout') {
+          // A reply that our own socket may have dropped is not the server's failure.
+          const isOurFault = this.#surroundings.lane.backlog.fullAtMs >= this.#sentAtMs;
+          if (isOurFault) allowed = attempts + 1;
+          if (made < allowed) continue;
+          if (isOurFault)
+            throw this.error('socket_error', 'may have answered, but our own socket overflowed');
+        }
         // Decoders and decompressors do not know whose reply they were given.
         const isFromDecoding = !(error instanceof MusterError) || error.code === 'bad_reply';
         throw isFromDecoding
@@ -98,6 +106,7 @@ export class Conversation {
   /** Sends without waiting for a reply. */
   tell(request: Buffer): void {
     if (this.#failure) return;
+    this.#surroundings.lane.open();
     this.#sentAtMs = performance.now();
     this.#surroundings.lane.send(request, this.#server.port, this.#server.ip, (error) => {
       if (error) this.fail(socketFailure(error));

@@ -1,6 +1,7 @@
 import type {Socket} from 'node:dgram';
 import {codeOf, MusterError} from '../../protocol/errors.ts';
 import {createUdpSocket, growReceiveBuffer} from '../udp.ts';
+import {Backlog} from './backlog.ts';
 import type {Pacer} from './pacer.ts';
 import type {QueryErrorCode} from './types.ts';
 
@@ -28,6 +29,7 @@ interface Receiver {
  */
 export class Lane {
   readonly receivers = new Map<string, Receiver>();
+  readonly backlog = new Backlog();
   readonly #type: 'udp4' | 'udp6';
   readonly #pacer: Pacer;
   #socket: Socket | undefined;
@@ -37,11 +39,14 @@ export class Lane {
     this.#pacer = pacer;
   }
 
+  /** Makes the socket, which takes too long to count as part of a round trip. */
+  open(): void {
+    if (this.#socket) return;
+    this.#socket = this.#create();
+    this.#socket.bind({port: 0, exclusive: true});
+  }
+
   send(datagram: Buffer, port: number, ip: string, onSent: (error: Error | null) => void): void {
-    if (!this.#socket) {
-      this.#socket = this.#create();
-      this.#socket.bind({port: 0, exclusive: true});
-    }
     // A failure to bind has already dropped the socket, and told the receivers.
     this.#socket?.send(datagram, port, ip, onSent);
   }
@@ -53,9 +58,13 @@ export class Lane {
 
   #create(): Socket {
     const socket = createUdpSocket({type: this.#type}).unref();
-    socket.on('listening', () => growReceiveBuffer(socket, RECEIVE_BUFFER_BYTES));
+    socket.on('listening', () => {
+      growReceiveBuffer(socket, RECEIVE_BUFFER_BYTES);
+      this.backlog.capacityBytes = socket.getRecvBufferSize();
+    });
     socket.on('message', (datagram, {address, port}) => {
       this.#pacer.countRead();
+      this.backlog.countRead(datagram.length);
       this.receivers.get(peerKey(address, port))?.receive(datagram);
     });
     socket.on('error', (error) => {

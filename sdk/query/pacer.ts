@@ -1,5 +1,5 @@
 /** libuv reads at most this many datagrams from a socket in one turn of the event loop. */
-const READS_PER_TURN = 32;
+export const READS_PER_TURN = 32;
 const STARTS_PER_TURN = 24;
 /** Someone who floods our socket may slow us down, but not stop us. */
 const MAX_TURNS_BEHIND = 256;

@@ -1,10 +1,9 @@
 declare module 'seek-bzip' {
   const Bunzip: {
-    /** Throws unless the data fills `output` exactly. */
     decode(
       input: {readByte(): number; read(into: Buffer, offset: number, length: number): number},
-      output: Buffer,
-    ): Buffer;
+      output: {writeByte(byte: number): void},
+    ): void;
   };
   export default Bunzip;
 }

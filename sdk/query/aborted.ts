@@ -1,0 +1,5 @@
+import {MusterError} from '../../protocol/errors.ts';
+
+export function aborted(signal: AbortSignal): MusterError<'aborted'> {
+  return new MusterError('aborted', 'The query was aborted.', {cause: signal.reason});
+}
