@@ -9,6 +9,11 @@ import {perSnapshot, type Snapshot} from './snapshot.ts';
 
 /** Any other makes some clients expect another split format. */
 const PROTOCOL_VERSION = 17;
+/**
+ * qstat expects GoldSrc's split format from any app ID below 200, and then reads no long list. So while a
+ * list is split, such an ID gives way to a stand-in; the game ID, which clients prefer, still has the real one.
+ */
+const APP_ID = {lowestForSplits: 200, highest: 0xffff, standIn: 0x7fff};
 const ENVIRONMENT = process.platform === 'win32' ? 'w' : process.platform === 'darwin' ? 'm' : 'l';
 
 export function a2sResponder({gate, snapshot}: ResponderContext): Responder {
@@ -16,11 +21,14 @@ export function a2sResponder({gate, snapshot}: ResponderContext): Responder {
   let serial = 0;
   const cached = (encode: (snapshot: Snapshot) => Buffer): ((snapshot: Snapshot) => Buffer[]) =>
     perSnapshot((current) => splitMessage(encode(current), serial++));
-  const replies = {
-    info: cached((current) => encodeInfo(toInfo(current))),
-    players: cached(({players, facts}) => encodePlayers(players, facts.steam?.appId === THE_SHIP_APP_ID)),
-    rules: cached(({rules}) => encodeRules(Object.entries(rules))),
-  };
+  const players = cached(({players, facts}) =>
+    encodePlayers(players, facts.steam?.appId === THE_SHIP_APP_ID),
+  );
+  const rules = cached(({rules}) => encodeRules(Object.entries(rules)));
+  const info = cached((current) =>
+    encodeInfo(toInfo(current, players(current).length > 1 || rules(current).length > 1)),
+  );
+  const replies = {info, players, rules};
 
   return (datagram, peer) => {
     const request = decodeRequest(datagram);
@@ -36,8 +44,10 @@ export function a2sResponder({gate, snapshot}: ResponderContext): Responder {
   };
 }
 
-function toInfo({facts, dqpPort}: Snapshot): A2sInfo {
+function toInfo({facts, dqpPort}: Snapshot, hasSplitList: boolean): A2sInfo {
   const {Players = 0, Bots = 0, MaxPlayers = 0, Game = '', steam = {}} = facts;
+  const {appId = 0} = steam;
+  const suitsSplits = appId >= APP_ID.lowestForSplits && appId <= APP_ID.highest;
   const counts = {players: Players + Bots, maxPlayers: MaxPlayers};
   return {
     protocol: PROTOCOL_VERSION,
@@ -45,7 +55,7 @@ function toInfo({facts, dqpPort}: Snapshot): A2sInfo {
     map: facts.Map ?? '',
     folder: Game,
     game: facts.gameTitle ?? Game,
-    appId: steam.appId,
+    appId: hasSplitList && !suitsSplits ? APP_ID.standIn : appId,
     ...counts,
     bots: Bots,
     serverType: facts.dedicated === false ? 'l' : 'd',
@@ -58,6 +68,6 @@ function toInfo({facts, dqpPort}: Snapshot): A2sInfo {
     steamId: steam.serverId,
     spectator: steam.spectator,
     keywords: formatKeywords(facts.Tags ?? [], {...counts, dqpPort}) || undefined,
-    gameId: steam.gameId ?? (steam.appId ? BigInt(steam.appId) : undefined),
+    gameId: steam.gameId ?? (appId ? BigInt(appId) : undefined),
   };
 }

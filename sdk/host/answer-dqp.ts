@@ -16,15 +16,20 @@ import {Cookies, type Gate} from './gate.ts';
 import {type Responder, SILENCE} from './responder.ts';
 
 const REQUEST_TYPES: number[] = [TYPE.query, TYPE.challengeRequest, TYPE.ping];
+const INFO_REQUEST: DqpRequest = {sections: ['info']};
 
 export function dqpResponder(gate: Gate, answer: (request: DqpRequest) => Body): Responder {
   // Godot's integers are signed, so the top bit stays clear.
   const cookies = new Cookies((digest) => digest.readBigUInt64LE() >> 1n || 1n);
   const encoded = new WeakMap<Body, {plain: Buffer; gzip?: Buffer}>();
   let responseId = 0;
+  // Most clients send the very same request.
+  let last = {text: '', request: INFO_REQUEST};
 
-  function result({flags, transactionId, cookie, payload: request}: DqpPacket): Buffer[] {
-    const body = answer(parseRequest(request.toString()) ?? {sections: ['info']});
+  function result({flags, transactionId, cookie, payload: asked}: DqpPacket): Buffer[] {
+    const text = asked.toString();
+    if (text !== last.text) last = {text, request: parseRequest(text) ?? INFO_REQUEST};
+    const body = answer(last.request);
     let forms = encoded.get(body);
     if (!forms) encoded.set(body, (forms = {plain: Buffer.from(body.text)}));
     const {plain} = forms;

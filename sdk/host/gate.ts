@@ -4,20 +4,29 @@ import {networkOf} from '../../protocol/ip.ts';
 import {type RateLimit, RateLimiter} from '../../protocol/rate-limiter.ts';
 
 const COOKIE_PERIOD_MS = 30_000;
+const MAX_REMEMBERED_COOKIES = 1024;
 const DEFAULT_RATE_LIMIT = {perSecond: 10, burst: 50, maxKeys: 16_384};
 
-/** Proof that a client receives what is sent to its address and port. Nothing is kept for each client. */
+/** Proof that a client receives what is sent to its address and port. It needs no record of the client. */
 export class Cookies<Cookie> {
   readonly #key = createSecretKey(randomBytes(32));
   readonly #fromDigest: (digest: Buffer) => Cookie;
+  /** An HMAC costs as much as the rest of a reply, and a client asks several times in a row. */
+  readonly #recent = new Map<string, Cookie>();
 
   constructor(fromDigest: (digest: Buffer) => Cookie) {
     this.#fromDigest = fromDigest;
   }
 
   issue({ip, port}: Endpoint, nowMs: number = performance.now()): Cookie {
-    const period = Math.floor(nowMs / COOKIE_PERIOD_MS);
-    return this.#fromDigest(createHmac('sha256', this.#key).update(`${ip}|${port}|${period}`).digest());
+    const message = `${ip}|${port}|${Math.floor(nowMs / COOKIE_PERIOD_MS)}`;
+    let cookie = this.#recent.get(message);
+    if (cookie === undefined) {
+      if (this.#recent.size === MAX_REMEMBERED_COOKIES) this.#recent.clear();
+      cookie = this.#fromDigest(createHmac('sha256', this.#key).update(message).digest());
+      this.#recent.set(message, cookie);
+    }
+    return cookie;
   }
 
   /** A cookie lasts for the rest of its period and all of the next. */

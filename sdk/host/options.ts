@@ -61,6 +61,12 @@ export function checkOptions(options: QueryHostOptions): void {
     throw invalidOption('rateLimit needs a perSecond above 0 and a burst of at least 1');
   if (maxPlayersListed !== undefined && asCount(maxPlayersListed) === undefined)
     throw invalidOption('maxPlayersListed must be a whole number from 0 to 65535');
+  const {maxConnections, maxConnectionsPerAddress, idleTimeoutMs} =
+    typeof webSocket === 'object' ? webSocket : {};
+  if (
+    [maxConnections, maxConnectionsPerAddress, idleTimeoutMs].some((cap = 1) => !(cap >= 1 && cap < 2 ** 31))
+  )
+    throw invalidOption("each of webSocket's limits must be at least 1, and below 2 ** 31");
   if (options.secret === '') throw invalidOption('secret must not be empty');
   Object.keys(protocols).forEach(checkProtocol);
   checkPlayerDetail(options.playerDetail ?? 'full');
