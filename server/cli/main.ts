@@ -6,6 +6,7 @@ import {packageFile} from '../package-files.ts';
 import {addListCommands} from './list-commands.ts';
 import {addMasterCommands} from './master-commands.ts';
 import {addOperatorCommands} from './operator-commands.ts';
+import {addQueryCommands} from './query-commands.ts';
 
 const {version} = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {version: string};
 
@@ -17,6 +18,7 @@ const program = new Command('muster')
 
 addMasterCommands(program);
 addListCommands(program);
+addQueryCommands(program);
 addOperatorCommands(program);
 
 try {

@@ -6,5 +6,7 @@ export function printJson(value: unknown): void {
     harmless(character) === character
       ? character
       : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  console.log(JSON.stringify(value, null, 2).replace(/[^\n -~]/gu, escape));
+  const withBigInts = (_key: string, member: unknown): unknown =>
+    typeof member === 'bigint' ? String(member) : member;
+  console.log(JSON.stringify(value, withBigInts, 2).replace(/[^\n -~]/gu, escape));
 }
