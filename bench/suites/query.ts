@@ -1,0 +1,167 @@
+import {createSocket} from 'node:dgram';
+import {once} from 'node:events';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {fileURLToPath} from 'node:url';
+import {GameDig} from 'gamedig';
+import * as a2s from '../../protocol/a2s/messages.ts';
+import * as dqp from '../../protocol/dqp/packet.ts';
+import {PING} from '../../protocol/ping.ts';
+import * as sqp from '../../protocol/sqp/packet.ts';
+import {QueryClient} from '../../sdk/query/client.ts';
+import {start} from '../../test/helpers/process.ts';
+import {percentile} from '../figures.ts';
+
+const ROUNDS = 5;
+const ROUND_MS = 600;
+const CLIENT_SOCKETS = 8;
+const IN_FLIGHT_PER_SOCKET = 8;
+const SERVERS = 1000;
+const CONCURRENCY = 100;
+
+const dqpQuery = (cookie) =>
+  dqp.encodePacket({
+    type: dqp.TYPE.query,
+    transactionId: 1,
+    cookie,
+    payload: Buffer.from('{"sections":["info"]}'),
+  });
+
+/** For each protocol: the request that gets a challenge, and the info query that answers it. */
+const HANDSHAKES = {
+  A2S: [
+    a2s.encodeRequest({kind: 'info'}),
+    (reply) => a2s.encodeRequest({kind: 'info', challenge: a2s.decodeChallenge(reply)}),
+  ],
+  DQP: [dqpQuery(0n), (reply) => dqpQuery(dqp.decodePacket(reply).cookie)],
+  SQP: [
+    sqp.encodeChallenge(0),
+    (reply) => sqp.encodeQuery({token: sqp.decodeChallenge(reply), version: 1, chunks: 1}),
+  ],
+  ping: [PING, () => PING],
+};
+
+export default async function measure(run) {
+  await run.scope(measureHost);
+  await run.scope(measureClient);
+}
+
+async function measureHost(run) {
+  const [[echo], [host]] = await Promise.all([startServers(run, 'echo', 1), startServers(run, 'host', 1)]);
+  for (const [name, handshake] of Object.entries(HANDSHAKES)) {
+    const [ours, bare] = await alternate(
+      () => repliesPerSecond(host, handshake),
+      () => repliesPerSecond(echo, [handshake[0], () => handshake[0]]),
+    );
+    run.report({
+      name: name === 'ping' ? 'pings answered' : `${name} info queries answered, challenge held`,
+      value: ours,
+      unit: 'a second',
+      baseline: {name: 'a bare node:dgram echo', value: bare},
+      target: ['A2S', 'DQP'].includes(name) ? {atLeast: 0.6} : undefined,
+    });
+  }
+}
+
+async function measureClient(run) {
+  const ports = await startServers(run, 'host', SERVERS);
+  const client = new QueryClient();
+  run.teardown(() => client.close());
+  const gamedig = new GameDig();
+  const host = '127.0.0.1';
+  const [ours, theirs] = await alternate(
+    () =>
+      serversPerSecond(ports, async (port) => {
+        return (await client.query({host, port}, {protocol: 'a2s', players: true, rules: true})).players;
+      }),
+    () =>
+      serversPerSecond(ports, async (port) => {
+        const options = {type: 'protocol-valve', host, port, givenPortOnly: true, requestRules: true};
+        return (await gamedig.query(options)).raw.players;
+      }),
+  );
+  run.report({
+    name: `A2S info, players and rules from ${SERVERS} servers, ${CONCURRENCY} at a time`,
+    value: ours,
+    unit: 'servers a second',
+    baseline: {name: 'gamedig', value: theirs},
+    target: {atLeast: 3},
+  });
+
+  const socket = createSocket('udp4').on('message', () => {});
+  run.teardown(() => socket.close());
+  run.report({
+    name: 'CPU for 500 pings a second',
+    value: await percentOfCore(ports, (port) => client.query({host, port}, {protocol: 'ping', attempts: 1})),
+    unit: '% of a core',
+    baseline: {
+      name: 'a bare node:dgram socket',
+      value: await percentOfCore(ports, (port) => socket.send(PING, port, host)),
+    },
+  });
+}
+
+/** Starts servers in a process of their own, and gives their ports. */
+async function startServers(run, kind, count) {
+  const script = fileURLToPath(new URL('../query-servers.ts', import.meta.url));
+  const program = start(run, process.execPath, [...process.execArgv, script, kind, String(count)]);
+  return JSON.parse((await program.printed(/^\[.*\]$/m))[0]);
+}
+
+/** The median of each, taken in turns so that both meet the same machine. The first round only warms up. */
+async function alternate(...contestants) {
+  const figures = contestants.map(() => []);
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const [index, measureOnce] of contestants.entries()) figures[index].push(await measureOnce());
+  }
+  return figures.map((values) => percentile(values.slice(1), 0.5));
+}
+
+async function repliesPerSecond(port, [opening, toQuery]) {
+  const clients = await Promise.all(
+    Array.from({length: CLIENT_SOCKETS}, async () => {
+      const socket = createSocket('udp4');
+      socket.connect(port, '127.0.0.1', () => socket.send(opening));
+      const [challenge] = await once(socket, 'message', {signal: AbortSignal.timeout(5000)});
+      return {socket, query: toQuery(challenge), challenge};
+    }),
+  );
+  let replies = 0;
+  for (const {socket, query, challenge} of clients) {
+    socket.on('message', (reply) => {
+      // A second challenge is no answer.
+      if (query === opening || reply.length > challenge.length) replies++;
+      socket.send(query);
+    });
+    for (let sent = 0; sent < IN_FLIGHT_PER_SOCKET; sent++) socket.send(query);
+  }
+  const startMs = performance.now();
+  await sleep(ROUND_MS);
+  const rate = (replies * 1000) / (performance.now() - startMs);
+  for (const {socket} of clients) socket.close();
+  return rate;
+}
+
+async function serversPerSecond(ports, fetchPlayers) {
+  const queue = ports.values();
+  const startMs = performance.now();
+  await Promise.all(
+    Array.from({length: CONCURRENCY}, async () => {
+      for (const port of queue) {
+        if (!(await fetchPlayers(port))?.length) throw new Error(`Port ${port} listed no players.`);
+      }
+    }),
+  );
+  return (ports.length * 1000) / (performance.now() - startMs);
+}
+
+/** As the checker asks: 100 servers every 200 ms. The first half only warms up. */
+async function percentOfCore(ports, ping) {
+  let before;
+  for (let tick = 0; tick < 50; tick++) {
+    if (tick === 25) before = {cpu: process.cpuUsage(), ms: performance.now()};
+    const first = (tick * 100) % ports.length;
+    await Promise.all([sleep(200), ...ports.slice(first, first + 100).map(ping)]);
+  }
+  const {user, system} = process.cpuUsage(before.cpu);
+  return (user + system) / 10 / (performance.now() - before.ms);
+}
