@@ -4,6 +4,7 @@ import {existsSync} from 'node:fs';
 import {findProgram} from './find-program.js';
 
 const test = {mariadbd: 'mariadb-server-core', nginx: 'nginx', openssl: 'openssl', chromium: 'chromium'};
+if (process.platform === 'linux') Object.assign(test, {ip: 'iproute2', '/usr/sbin/nft': 'nftables'});
 const drill = {
   nginx: 'nginx',
   wsrep_sst_rsync: 'mariadb-server',
