@@ -3,7 +3,13 @@ import {spawnSync} from 'node:child_process';
 import {existsSync} from 'node:fs';
 import {findProgram} from './find-program.js';
 
-const test = {mariadbd: 'mariadb-server-core', nginx: 'nginx', openssl: 'openssl', chromium: 'chromium'};
+const test = {
+  mariadbd: 'mariadb-server-core',
+  nginx: 'nginx',
+  openssl: 'openssl',
+  chromium: 'chromium',
+  curl: 'curl',
+};
 if (process.platform === 'linux') Object.assign(test, {ip: 'iproute2', '/usr/sbin/nft': 'nftables'});
 const drill = {
   nginx: 'nginx',

@@ -12,6 +12,7 @@ import {
 import {routesTo} from '../../sdk/announcer/routes.ts';
 import {KnownMasters} from '../../sdk/list/known-masters.ts';
 import {badFile, readTextFile} from '../text-file.ts';
+import {printJson} from './print-json.ts';
 
 const FIELD_OF_FLAG = {
   event: 'Event',
@@ -63,7 +64,7 @@ export async function announce(options: AnnounceOptions): Promise<void> {
   readHeartbeat(body);
   const reports = await Promise.all(masters.map((master) => postOnce(master, body, {address, timeoutMs})));
   if (!reports.some(({accepted}) => accepted)) process.exitCode = 1;
-  if (json) return console.log(JSON.stringify(reports, null, 2));
+  if (json) return printJson(reports);
   for (const {master, accepted, problems} of reports) {
     if (accepted) console.log(`Posted to ${master}`);
     for (const {message} of problems) console.error(`muster: ${master}: ${message}`);

@@ -1,8 +1,10 @@
+import dns from 'node:dns';
 import test from 'ava';
 import {Announcer, ServerStatus} from '../../../sdk/index.ts';
 import {routesTo} from '../../../sdk/announcer/routes.ts';
-import {startMaster} from '../../helpers/master.ts';
+import {prepareMaster, startMaster} from '../../helpers/master.ts';
 import {start} from '../../helpers/process.ts';
+import {freePort} from '../../helpers/scratch.ts';
 import {scriptedMaster} from '../../helpers/scripted-master.ts';
 import {until} from '../../helpers/wait.ts';
 
@@ -174,6 +176,24 @@ test('posts go over each IP family that the game listens on, from its address', 
   announce(t, master.url, {address: '127.0.0.9'});
   await posted(master, 1);
   t.is(master.posts[0].from, '127.0.0.9');
+});
+
+test.serial('a master with both families lists one entry with both addresses', async (t) => {
+  // Not every machine gives localhost an IPv6 address.
+  const {lookup} = dns;
+  dns.lookup = (_name, options, callback) =>
+    lookup(options.family === 6 ? '::1' : '127.0.0.1', options, callback);
+  t.teardown(() => void (dns.lookup = lookup));
+  const port = await freePort();
+  const master = await prepareMaster(t, {server: {port}});
+  const env = {MUSTER_SERVER_PORT: `[::]:${port}`};
+  await Promise.all([master.start('api', {env}), master.start('publisher')]);
+
+  const {announcer} = announce(t, `http://localhost:${port}`);
+  const servers = await master.listed((listed) => listed[0].Addresses && listed);
+  t.like(servers, [{ID: announcer.id, Addresses: [{IP: '127.0.0.1'}, {IP: '::1'}]}]);
+  await announcer.shutdown();
+  await master.listed((listed) => listed.length === 0);
 });
 
 test('a master that only one family reaches is no cause for a warning', async (t) => {

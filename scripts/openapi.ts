@@ -1,0 +1,176 @@
+// Makes docs/openapi.json from the tables in protocol/ that the master validates with: npm run openapi
+import {readFileSync, writeFileSync} from 'node:fs';
+import {fileURLToPath} from 'node:url';
+import {WINDOW_SECONDS} from '../protocol/changes.ts';
+import {HEARTBEAT_FIELDS, IGNORED_FIELDS, MAX_HEARTBEAT_BYTES} from '../protocol/fields.ts';
+import {
+  CHECK_STATUSES,
+  ENTRY_FIELDS,
+  MAX_MASTERS,
+  REQUIRED_ENTRY_FIELDS,
+  SERVER_ID_PATTERN,
+} from '../protocol/list.ts';
+import {changeFile, detailsFile, LIST_FILE} from '../protocol/published.ts';
+import {OWN_URL_HEADER, REFUSAL_STATUS, WARNING_CODES} from '../protocol/reply.ts';
+
+export const OPENAPI_PATH = fileURLToPath(new URL('../docs/openapi.json', import.meta.url));
+
+/** These come from other endpoints, never from a heartbeat. */
+const OTHER_REFUSALS = ['wrong_master_key', 'too_many_masters', 'not_found', 'method_not_allowed'];
+
+const string = {type: 'string'};
+const integer = {type: 'integer'};
+const revision = {type: 'integer', format: 'int64'};
+const id = {...ENTRY_FIELDS.ID, pattern: `^${SERVER_ID_PATTERN}$`};
+const ref = (name) => ({$ref: `#/components/schemas/${name}`});
+const arrayOf = (items, description) => ({type: 'array', items, description});
+const object = (properties, required = Object.keys(properties)) => ({type: 'object', required, properties});
+const json = (description, schema) => ({description, content: {'application/json': {schema}}});
+const mapValues = (table, change) =>
+  Object.fromEntries(Object.entries(table).map(([name, value]) => [name, change(value)]));
+const tableOf = (names, value) => Object.fromEntries(names.map((name) => [name, value]));
+
+const masters = {...arrayOf(string, 'The base URLs of the live masters.'), maxItems: MAX_MASTERS};
+const header = {
+  Epoch: {...string, description: 'Changes when the database is made anew.'},
+  Revision: {...revision, description: 'Rises when something changed that a player would notice.'},
+  GeneratedAt: {...string, format: 'date-time'},
+  Masters: masters,
+};
+const {IP, Port, SQPPort, SQPStatus, DetailsRevision} = ENTRY_FIELDS;
+const entry = {
+  ...ENTRY_FIELDS,
+  ID: id,
+  DetailsRevision: {...DetailsRevision, ...revision},
+  Addresses: arrayOf(
+    object({IP, Port, SQPPort, SQPStatus}),
+    'Every address of a server that has several, the best first.',
+  ),
+};
+const alive = object({alive: {type: 'boolean'}});
+
+const schemas = {
+  Heartbeat: {
+    ...object(
+      {...HEARTBEAT_FIELDS, ...tableOf(IGNORED_FIELDS, {description: 'Ignored: the master derives it.'})},
+      ['Port'],
+    ),
+    description:
+      `At most ${MAX_HEARTBEAT_BYTES} bytes. Name is required unless Event is shutdown. The master also reads names ` +
+      'in any case, numbers in strings, and null or an empty value as absent.',
+    additionalProperties: false,
+    if: object({Event: {const: 'shutdown'}}),
+    else: {required: ['Name']},
+  },
+  Success: object(
+    {
+      status: {...string, enum: ['success']},
+      masters,
+      warnings: arrayOf(object({code: {...string, enum: WARNING_CODES}, message: string})),
+    },
+    ['status'],
+  ),
+  Refusal: object({
+    status: {...string, enum: ['error']},
+    code: {...string, enum: Object.keys(REFUSAL_STATUS)},
+    message: string,
+  }),
+  Entry: object(entry, REQUIRED_ENTRY_FIELDS),
+  EntryPatch: {
+    ...object(
+      {...mapValues(entry, (field) => (field.enum ? field : {...field, type: [field.type, 'null']})), ID: id},
+      ['ID'],
+    ),
+    description: 'The fields of one entry that changed; null removes a field.',
+  },
+  List: object({...header, Servers: arrayOf(ref('Entry'))}),
+  Changes: object({
+    ...header,
+    Since: {...revision, description: 'The oldest revision that this file brings up to Revision.'},
+    Wider: arrayOf(object({Seconds: integer, Since: revision}), 'The wider windows, narrowest first.'),
+    Servers: arrayOf(ref('Entry'), 'Whole entries, each of which replaces any entry with its ID.'),
+    Changed: arrayOf(ref('EntryPatch')),
+    Removed: arrayOf(id, 'The IDs that left the list.'),
+  }),
+  Health: object(
+    {
+      status: {...string, enum: ['ok', 'degraded']},
+      uptimeSeconds: integer,
+      servers: object(tableOf(['total', ...CHECK_STATUSES], integer)),
+      ...tableOf(['database', 'publisher', 'checker'], alive),
+      whitelist: object({keys: integer, loadedAt: {...string, format: 'date-time'}}),
+      clientAddress: {...string, description: 'The address that a heartbeat from this client would list.'},
+    },
+    ['status'],
+  ),
+};
+
+function heartbeatRefusals() {
+  const codes = Object.keys(REFUSAL_STATUS).filter((code) => !OTHER_REFUSALS.includes(code));
+  const byStatus = Object.groupBy(codes, (code) => REFUSAL_STATUS[code]);
+  const retryAfter = {'Retry-After': {description: 'Seconds to wait.', schema: integer}};
+  return mapValues(byStatus, (group) => ({
+    ...json(group.join(', '), ref('Refusal')),
+    headers: [429, 503].includes(REFUSAL_STATUS[group[0]]) ? retryAfter : undefined,
+  }));
+}
+
+function publishedFile(operationId, summary, schema, parameter) {
+  const responses = {
+    200: json(summary, schema),
+    304: {description: 'Not changed since the ETag in If-None-Match.'},
+    404: json('There is no such file.', ref('Refusal')),
+  };
+  return {
+    get: {
+      operationId,
+      summary,
+      parameters: parameter && [{...parameter, in: 'path', required: true}],
+      responses,
+    },
+  };
+}
+
+export function renderOpenApi() {
+  const {version} = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+  const ownUrl = {description: 'Beside masters: which of them is answering.', schema: string};
+  const paths = {
+    '/heartbeat': {
+      post: {
+        operationId: 'postHeartbeat',
+        summary: 'List, refresh or remove the server at this address and Port',
+        requestBody: {...json('The whole status.', ref('Heartbeat')), required: true},
+        responses: {
+          200: {...json('Stored.', ref('Success')), headers: {[OWN_URL_HEADER]: ownUrl}},
+          ...heartbeatRefusals(),
+        },
+      },
+    },
+    [`/${LIST_FILE}`]: publishedFile('getList', 'Every registered server', ref('List')),
+    [`/${changeFile('{seconds}')}`]: publishedFile('getChanges', 'What changed lately', ref('Changes'), {
+      name: 'seconds',
+      schema: {...integer, enum: WINDOW_SECONDS},
+    }),
+    [`/${detailsFile('{id}')}`]: publishedFile(
+      'getDetails',
+      "One server's Details",
+      {type: 'object'},
+      {name: 'id', schema: id},
+    ),
+    '/health': {
+      get: {
+        operationId: 'getHealth',
+        summary: "The master's own state",
+        responses: {
+          200: json('It takes heartbeats.', ref('Health')),
+          503: json('It cannot take heartbeats.', {anyOf: [ref('Health'), ref('Refusal')]}),
+        },
+      },
+    },
+  };
+  const info = {title: 'Muster', version, description: 'What game servers and game clients ask of a master.'};
+  const servers = [{url: 'http://127.0.0.1:5001'}];
+  return JSON.stringify({openapi: '3.1.0', info, servers, paths, components: {schemas}}, null, 2) + '\n';
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(OPENAPI_PATH, renderOpenApi());
