@@ -1,19 +1,18 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {splitHostPort} from '../../protocol/address.ts';
 import {messageOf, MusterError} from '../../protocol/errors.ts';
-import {type QueryProtocol, STATUS_FIELDS} from '../../protocol/fields.ts';
+import {STATUS_FIELDS} from '../../protocol/fields.ts';
 import {readHeartbeat, type StatusHeartbeat} from '../../protocol/heartbeat.ts';
 import {withoutAbsent} from '../../protocol/server-info.ts';
 import {harmless, hasVisibleText, listable, quote} from '../../protocol/text.ts';
 import {Announcer} from '../../sdk/announcer/announcer.ts';
 import type {AnnouncerOptions} from '../../sdk/announcer/options.ts';
 import {QueryClient} from '../../sdk/query/client.ts';
+import {detectProtocol} from '../../sdk/query/detect.ts';
 import type {QueryResult, QueryTarget} from '../../sdk/query/types.ts';
 import {type HeartbeatFacts, ServerStatus} from '../../sdk/status.ts';
+import {readTarget} from './query-target.ts';
 import {stopRequested} from './stop-requested.ts';
 
-/** The one that says most comes first. */
-const PROTOCOLS = ['dqp', 'a2s', 'sqp'] as const;
 /** A game is often deaf while it loads a map. */
 const MISSES_UNTIL_DOWN = 3;
 const NO_FACTS = Object.fromEntries(Object.keys(STATUS_FIELDS).map((name) => [name, undefined]));
@@ -37,7 +36,7 @@ export async function relay({
 }: RelayOptions): Promise<void> {
   const target = readTarget(query);
   const {fields: checked, apiKey, secret} = readStatus({Port: target.port, Name: query, ...stated});
-  let protocols: readonly QueryProtocol[] = stated.QueryProtocol ? [checked.QueryProtocol] : PROTOCOLS;
+  let protocol = stated.QueryProtocol ? checked.QueryProtocol : undefined;
   const say = (event: string, message: string): void => {
     if (json) console.log(JSON.stringify({event, message}));
     else if (event === 'up') console.log(message);
@@ -61,9 +60,11 @@ export async function relay({
   let announcer: Announcer | undefined;
   let misses = 0;
 
-  function relayAnswer(answer: QueryResult): void {
+  async function relayAnswer(answer: QueryResult): Promise<void> {
     const {fields, details} = readStatus({...listableFacts(answer, target), ...stated});
     const facts = {...NO_FACTS, ...fields, Details: details};
+    // The entry under the old port would stay behind.
+    if (fields.Port !== status.heartbeatFields.Port) await takeOffList();
     if (!announcer) say('up', `Relaying ${query} over ${answer.protocol}: ${quote(fields.Name)}`);
     announcer ??= new Announcer(status, announcing);
     if (fields.Map === status.heartbeatFields.Map) status.update(facts);
@@ -75,38 +76,31 @@ export async function relay({
     announcer = undefined;
   }
 
-  try {
-    while (!signal.aborted) {
-      const results = await Promise.allSettled(
-        protocols.map((protocol) => client.query(target, {protocol, timeoutMs, signal})),
-      );
-      if (signal.aborted) break;
-      const answer = results.find((result) => result.status === 'fulfilled')?.value;
-      if (answer) {
-        // The entry under the old port would stay behind.
-        if (!stated.Port && (answer.info.Port ?? target.port) !== status.heartbeatFields.Port)
-          await takeOffList();
-        protocols = [answer.protocol];
-        misses = 0;
-        relayAnswer(answer);
-      } else if (++misses === MISSES_UNTIL_DOWN) {
-        const reason = harmless(messageOf(results.find((result) => result.status === 'rejected')?.reason));
-        say('down', `${query} is not listed until it answers ${protocols.join(' or ')}. ${reason}`);
+  async function ask(): Promise<QueryResult | undefined> {
+    try {
+      protocol ??= await detectProtocol(client, target, {timeoutMs, signal});
+      const answer = await client.query(target, {protocol, timeoutMs, signal});
+      misses = 0;
+      return answer;
+    } catch (error) {
+      if (!signal.aborted && ++misses === MISSES_UNTIL_DOWN) {
+        say('down', `${harmless(messageOf(error))} It is not listed until it answers.`);
         await takeOffList();
       }
+      return undefined;
+    }
+  }
+
+  try {
+    while (!signal.aborted) {
+      const answer = await ask();
+      if (answer) await relayAnswer(answer);
       await sleep(intervalMs, undefined, {signal}).catch(() => {});
     }
   } finally {
     client.close();
     await takeOffList();
   }
-}
-
-function readTarget(query: string): QueryTarget {
-  const {host, port} = splitHostPort(query) ?? {};
-  if (!port)
-    throw new MusterError('invalid_option', `--query takes HOST:PORT, and ${quote(query)} is not that.`);
-  return {host: host || '127.0.0.1', port};
 }
 
 function readStatus(body: Record<string, unknown>): StatusHeartbeat {
@@ -120,29 +114,25 @@ function readStatus(body: Record<string, unknown>): StatusHeartbeat {
 
 /** A master refuses a whole heartbeat for one colour tag in a name, and such names are common. */
 function listableFacts({protocol, info}: QueryResult, {port}: QueryTarget): HeartbeatFacts {
-  const {Port = port, QueryWebSocketPort, Players, MaxPlayers, Bots, HasPassword} = info;
+  const {Port = port} = info;
   const text = (name: 'Name' | 'Game' | 'Version' | 'Map' | 'Mode' | 'Region'): string =>
     listable(info[name] ?? '', STATUS_FIELDS[name].maxLength);
   const {maxItems, items} = STATUS_FIELDS.Tags;
   return withoutAbsent({
-    ...{
-      Port,
-      SQPPort: port,
-      QueryProtocol: protocol,
-      QueryWebSocketPort,
-      Players,
-      MaxPlayers,
-      Bots,
-      HasPassword,
-    },
+    Port,
+    SQPPort: port,
+    QueryProtocol: protocol,
+    QueryWebSocketPort: info.QueryWebSocketPort,
     Name: hasVisibleText(text('Name')) ? text('Name') : `Server on port ${Port}`,
-    ...{
-      Game: text('Game'),
-      Version: text('Version'),
-      Map: text('Map'),
-      Mode: text('Mode'),
-      Region: text('Region'),
-    },
+    Game: text('Game'),
+    Version: text('Version'),
+    Map: text('Map'),
+    Mode: text('Mode'),
+    Region: text('Region'),
+    Players: info.Players,
+    MaxPlayers: info.MaxPlayers,
+    Bots: info.Bots,
+    HasPassword: info.HasPassword,
     Tags: info.Tags?.slice(0, maxItems).flatMap((tag) => listable(tag, items.maxLength) || []),
   });
 }
