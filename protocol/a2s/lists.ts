@@ -1,4 +1,5 @@
 import {ByteReader, ByteWriter, encodeWhileFitting} from '../bytes.ts';
+import {asNumber} from '../server-info.ts';
 import {BODY_OFFSET, REPLY, startMessage} from './messages.ts';
 import {MAX_SENT_MESSAGE_BYTES} from './split.ts';
 
@@ -41,7 +42,7 @@ export function decodePlayers(message: Buffer, isTheShip = false): A2sList<A2sPl
   const list = readList<A2sPlayer>(reader.u8(), () => {
     // The index identifies nobody: most servers send 0 throughout.
     reader.u8();
-    return {name: reader.terminatedText(), score: reader.i32(), durationSeconds: reader.f32()};
+    return {name: reader.terminatedText(), score: reader.i32(), durationSeconds: asNumber(reader.f32()) ?? 0};
   });
   if (isTheShip && reader.remaining >= list.entries.length * SHIP_RECORD_BYTES) {
     for (const player of list.entries) Object.assign(player, {deaths: reader.i32(), money: reader.i32()});
