@@ -59,6 +59,7 @@ async function drill(t) {
     rows.push(await suffer(fault, cluster));
   }
   await awaitExpiry(cluster);
+  readers.stop();
   report(rows, cluster);
   return countHarms(ledger) === 0;
 }

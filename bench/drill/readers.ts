@@ -13,7 +13,8 @@ const BALANCER = 'http://balancer.invalid';
 export function startReaders(t, machines, ledger) {
   const readers = {reads: 0, wholeListsOfSdk: 0, sdkRefreshes: 0, latest: new Map()};
   let isStopped = false;
-  t.teardown(() => (isStopped = true));
+  readers.stop = () => (isStopped = true);
+  t.teardown(readers.stop);
 
   async function keepReading(read) {
     for (let turn = 0; !isStopped; turn++, await sleep(REST_MS)) await read(turn);

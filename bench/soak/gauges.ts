@@ -1,4 +1,4 @@
-import {readdirSync, statSync} from 'node:fs';
+import {readdirSync, readFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {request} from '../../test/helpers/http.ts';
 
@@ -7,15 +7,27 @@ const TABLES = ['servers', 'details', 'feed', 'members', 'samples'];
 
 // Each reading is [name, value, slack]. The slack is growth that means nothing, such as one step of an allocator.
 
-export async function readRole(role, metricsPort) {
+/** Left alone, garbage piles up for many minutes, and looks like a leak. */
+export const COLLECTING_GARBAGE = {
+  NODE_OPTIONS: '--expose-gc --import=data:text/javascript,setInterval(gc,30000).unref()',
+};
+
+/** nginx keeps up to 256 connections to the API, as many as the last burst needed. They are not counted. */
+export async function readRole(role, metricsPort, apiPort) {
   const text = String((await request(`http://127.0.0.1:${metricsPort}/metrics`)).bytes);
   const metric = (name) => Number(new RegExp(`^${name} (\\S+)`, 'm').exec(text)[1]);
   const oldSpace = metric('nodejs_heap_space_size_used_bytes\\{space="old"\\}');
+  const pooled = role === 'api' ? countConnectionsTo(apiPort) : 0;
   return [
     [`${role}: resident MB`, metric('process_resident_memory_bytes') / MB, 2],
     [`${role}: old heap MB`, oldSpace / MB, 1],
-    [`${role}: file handles`, metric('process_open_fds'), 4],
+    [`${role}: file handles`, metric('process_open_fds') - pooled, 4],
   ];
+}
+
+function countConnectionsTo(port) {
+  const established = `:${port.toString(16).toUpperCase().padStart(4, '0')} 01 `;
+  return readFileSync('/proc/net/tcp', 'utf8').split(established).length - 1;
 }
 
 export async function readTables(mariadb, database) {

@@ -5,13 +5,13 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {parseArgs} from 'node:util';
 import {ROLES} from '../../server/roles/role.ts';
 import {startMariaDB} from '../../test/helpers/mariadb.ts';
-import {startMaster} from '../../test/helpers/master.ts';
+import {prepareMaster} from '../../test/helpers/master.ts';
 import {freePort} from '../../test/helpers/scratch.ts';
 import {formatNumber, percentile} from '../figures.ts';
 import {startLiveFleet} from '../live-fleet.ts';
 import {markdownTable} from '../markdown-table.ts';
 import {withTeardown} from '../teardown.ts';
-import {readDirectory, readRole, readTables} from './gauges.ts';
+import {COLLECTING_GARBAGE, readDirectory, readRole, readTables} from './gauges.ts';
 
 const SAMPLES = 200;
 const PARTS = 5;
@@ -43,8 +43,12 @@ async function soak(t) {
   const url = await mariadb.newDatabase();
   const metrics = {};
   for (const role of ROLES) metrics[role] = await freePort();
-  const server = {heartbeatRatePerSecond: 5, heartbeatBurst: 20};
-  const master = await startMaster(t, {roles: ROLES, nginx: true, server, database: {url}, metrics});
+  const server = {port: await freePort(), heartbeatRatePerSecond: 5, heartbeatBurst: 20};
+  const master = await prepareMaster(t, {server, database: {url}, metrics});
+  await Promise.all([
+    ...ROLES.map((role) => master.start(role, {env: COLLECTING_GARBAGE})),
+    master.startNginx(),
+  ]);
   const fleet = startLiveFleet(t, {
     urls: [master.url],
     size: Number(values.servers),
@@ -60,7 +64,7 @@ async function soak(t) {
   for (let sample = 1; sample <= SAMPLES; sample++) {
     await sleep(Math.max(0, startedMs + (values.minutes * 60_000 * sample) / SAMPLES - performance.now()));
     const readings = await Promise.all([
-      ...ROLES.map((role) => readRole(role, metrics[role])),
+      ...ROLES.map((role) => readRole(role, metrics[role], server.port)),
       readTables(mariadb, new URL(url).pathname.slice(1)),
       readDirectory(master.directory),
     ]);
@@ -78,14 +82,12 @@ async function soak(t) {
   return series;
 }
 
-/** Only the last two parts count: the row of a crashed event-only server stays for over ten minutes. */
+/** Only the last part is judged, since the row of a crashed event-only server stays for over ten minutes. */
 function judgeFlatness({values, slack}) {
   const length = SAMPLES / PARTS;
   const medians = Array.from({length: PARTS}, (_, part) =>
     percentile(values.slice(part * length, (part + 1) * length), 0.5),
   );
-  return {
-    medians,
-    isFlat: medians.at(-1) - medians.at(-2) <= Math.max(slack, medians.at(-2) * ALLOWED_GROWTH),
-  };
+  const highest = Math.max(...medians.slice(0, -1));
+  return {medians, isFlat: medians.at(-1) - highest <= Math.max(slack, highest * ALLOWED_GROWTH)};
 }
