@@ -130,7 +130,13 @@ test('whatever happens and whenever it polls, a client holds the servers of list
   const property = fc.asyncProperty(fc.array(round, {minLength: 10, maxLength: 16}), async (rounds) =>
     play(await makeWorld(t, skip), rounds),
   );
-  await fc.assert(property, {seed: 4, numRuns: 25, examples: [[THERE_AND_BACK]], endOnFailure: true});
+  await fc.assert(property, {
+    seed: 4,
+    numRuns: 25,
+    examples: [[THERE_AND_BACK]],
+    endOnFailure: true,
+    includeErrorInReport: true,
+  });
 
   const count = (path) => fetched.filter((name) => name === path).length;
   t.true(count('/changes/40.json') > 0 && count('/changes/300.json') > 0, 'the wider windows were used');
