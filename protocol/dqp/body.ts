@@ -28,9 +28,6 @@ export type SectionName = (typeof SECTION_NAMES)[number];
 /** `JSON.parse` takes any depth, but whatever prints or copies the result would run out of stack. */
 const MAX_DEPTH = 64;
 
-/** `JSON.parse` reads any depth, but `JSON.stringify` and `structuredClone` run out of stack on the result. */
-const MAX_BODY_DEPTH = 64;
-
 export interface DqpRequest {
   sections: readonly string[];
   /** The revision that the client holds. */
@@ -74,8 +71,6 @@ export function parseBody(text: string): DqpBody | DqpError {
   const body = parseObject(text);
   if (!body) throw new MusterError('bad_reply', 'it is not a JSON object');
   if (isDeeperThan(MAX_DEPTH, body)) throw new MusterError('bad_reply', `it nests over ${MAX_DEPTH} levels`);
-  if (isDeeperThan(MAX_BODY_DEPTH, body))
-    throw new MusterError('bad_reply', `it is nested more than ${MAX_BODY_DEPTH} levels deep`);
   if ('error' in body) return {code: asText(body.code) ?? '', error: asText(body.error) ?? ''};
   return {
     rev: asNumber(body.rev) ?? 0,
@@ -135,11 +130,6 @@ function readRules(rules: Record<string, unknown>): Record<string, string> {
 
 function asTexts(value: unknown): string[] | undefined {
   return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : undefined;
-}
-
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
 }
 
 function isDeeperThan(levels: number, value: unknown): boolean {
