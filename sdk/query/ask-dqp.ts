@@ -1,7 +1,13 @@
 import {randomInt} from 'node:crypto';
 import {gunzipSync} from 'node:zlib';
 import {malformed} from '../../protocol/bytes.ts';
-import {type DqpBody, type DqpRequest, parseBody, readSections} from '../../protocol/dqp/body.ts';
+import {
+  type DqpBody,
+  type DqpError,
+  type DqpRequest,
+  parseBody,
+  readSections,
+} from '../../protocol/dqp/body.ts';
 import {decodePacket, encodePacket, FLAG, MAX_FRAGMENTS, TYPE} from '../../protocol/dqp/packet.ts';
 import {verifyBody} from '../../protocol/dqp/signature.ts';
 import {Reassembly} from '../../protocol/reassembly.ts';
@@ -22,23 +28,23 @@ export async function askDqp(conversation: Conversation, options: QueryOptions):
   ];
   const sections = [...new Set(wanted.filter((name) => typeof name === 'string'))];
   const session = new DqpSession(conversation, options);
-  const fetch = (request: DqpRequest): Promise<DqpBody> => conversation.attempt(() => session.fetch(request));
 
   // The server does not know which sections we hold, so it may only skip a request for the same ones.
   const held = options.previous?.dqp;
   // `perf` changes without a new revision.
   const canSkip =
     held !== undefined && sections.every((name) => name !== 'perf' && held.requested.includes(name));
-  let body = await fetch({sections, if_rev: canSkip ? held.rev : undefined});
+  let body = await session.fetch({sections, if_rev: canSkip ? held.rev : undefined});
   if (canSkip && body.unchanged) {
     // After a restart, the same revision can stand for other content.
-    body = body.etag === held.etag ? {...held, ts: body.ts, unchanged: true} : await fetch({sections});
+    body =
+      body.etag === held.etag ? {...held, ts: body.ts, unchanged: true} : await session.fetch({sections});
   }
   if (!body.sections.info) throw conversation.error('bad_reply', 'sent a reply without its info');
 
   for (const name of sections) {
     if (body.unknown.includes(name)) conversation.warnings.push(`The server has no section ${quote(name)}.`);
-    if (body.truncated.includes(name)) conversation.warnings.push(`The list of ${name} was cut short.`);
+    if (body.truncated.includes(name)) conversation.warnings.push(`The section ${name} was cut short.`);
   }
   return {...readSections(body.sections), dqp: {...body, requested: sections}};
 }
@@ -54,18 +60,38 @@ class DqpSession {
     this.#options = options;
   }
 
+  /** Sections that are too large for one reply are asked for one by one. */
   async fetch(request: DqpRequest): Promise<DqpBody> {
-    const text = await this.#fetchText(request);
-    const body = parseBody(text);
-    if ('error' in body) {
-      throw this.#conversation.error('refused', `refused with ${quote(body.code)}: ${quote(body.error)}`);
+    const whole = await this.#fetchBody(request);
+    if (!isOverQuota(whole)) return this.#accept(whole);
+    // The first reply's revision is kept, so that a change in between shows at the next poll.
+    const body = this.#accept(await this.#fetchBody({sections: ['info']}));
+    for (const name of request.sections.filter((other) => other !== 'info')) {
+      const reply = await this.#fetchBody({sections: [name]});
+      const part = isOverQuota(reply) ? {sections: {}, unknown: [], truncated: [name]} : this.#accept(reply);
+      body.sections = {...part.sections, ...body.sections};
+      body.unknown = body.unknown.concat(part.unknown);
+      body.truncated = body.truncated.concat(part.truncated);
     }
-    this.#checkSignature(text);
     return body;
   }
 
+  #accept(body: DqpBody | DqpError): DqpBody {
+    if (!('error' in body)) return body;
+    throw this.#conversation.error('refused', `refused with ${quote(body.code)}: ${quote(body.error)}`);
+  }
+
+  #fetchBody(request: DqpRequest): Promise<DqpBody | DqpError> {
+    return this.#conversation.attempt(async () => {
+      const text = await this.#fetchText(request);
+      const body = parseBody(text);
+      if (!('error' in body)) this.#checkSignature(text);
+      return body;
+    });
+  }
+
   async #fetchText(request: DqpRequest): Promise<string> {
-    const maxBytes = request.sections.length === 1 ? MAX_BYTES.info : MAX_BYTES.lists;
+    const maxBytes = request.sections.every((name) => name === 'info') ? MAX_BYTES.info : MAX_BYTES.lists;
     const transactionId = randomInt(2 ** 31);
     const payload = Buffer.from(JSON.stringify(request));
     const reassembly = new Reassembly(maxBytes.received);
@@ -103,4 +129,8 @@ class DqpSession {
       throw this.#conversation.error('bad_signature', problem);
     }
   }
+}
+
+function isOverQuota(body: DqpBody | DqpError): boolean {
+  return 'error' in body && body.code === 'quota';
 }

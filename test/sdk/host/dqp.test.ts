@@ -77,9 +77,24 @@ test('a large reply is fragmented, and compressed only on request', async (t) =>
   t.deepEqual((await ask('dqp', request)).dqp.sections.game, gameState);
 });
 
-test('a reply over the quota is an error, never cut JSON', async (t) => {
-  const {ask} = await startHost(t, {gameState: {noise: noise(1000)}});
-  await t.throwsAsync(ask('dqp', {sections: ['game']}), {code: 'refused', message: /quota.*fewer sections/});
+test('a reply over the quota is an error, at which the client takes what fits one section at a time', async (t) => {
+  const rules = {...noise(300)};
+  const playerList = noise(550)
+    .slice(300)
+    .map((name) => ({name: name + hash('md5', name)}));
+  const {host, status, ask} = await startHost(t, {gameState: {noise: noise(1000)}, rules, playerList});
+  const [{type, payload}] = exchange(host, {sections: ['players', 'rules']}, FLAG.acceptGzip);
+  t.deepEqual([type, JSON.parse(payload).code], [TYPE.error, 'quota']);
+  const result = await ask('dqp', {players: true, rules: true, sections: ['game']});
+  t.like(result, {rules, players: playerList, warnings: ['The section game was cut short.']});
+
+  status.update({dqpInfo: {noise: noise(1000)}});
+  await until(() =>
+    ask('dqp').then(
+      () => false,
+      ({code}) => code === 'refused',
+    ),
+  );
 });
 
 test('replies are signed, the unchanged one included', async (t) => {
