@@ -99,7 +99,7 @@ class Search {
   async finish(): Promise<LanServer[]> {
     // Waiting for one may bring more, which this loop then meets too.
     for (const followUp of this.#followUps) await followUp;
-    return [...this.#byInstance.values()];
+    return this.#servers();
   }
 
   close(): Promise<void> {
@@ -141,6 +141,12 @@ class Search {
     // Unlike loopback, a LAN address can be passed on to a friend.
     if (known && (!isLoopback(known.IP) || isLoopback(address))) return;
     this.#byInstance.set(instance, toLanServer(address, identity, result));
-    onProgress?.([...this.#byInstance.values()]);
+    onProgress?.(this.#servers());
+  }
+
+  /** A game with two query hosts is still one place to join. */
+  #servers(): LanServer[] {
+    const found = [...this.#byInstance.values()];
+    return [...new Map(found.map((server) => [formatEndpoint(server.IP, server.Port), server])).values()];
   }
 }

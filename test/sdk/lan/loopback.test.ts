@@ -34,13 +34,14 @@ test('a sweep finds every server of a machine, beyond the ports that it tries', 
   const {at, host, find} = loopbackNetwork();
   const games = [];
   for (let index = 0; index < 6; index++) games.push(await host(t, 9, {Port: 7777 + index, Players: index}));
+  await host(t, 9, {Port: 7777 + 5, Players: 5});
   const servers = (await find(6)).toSorted((a, b) => a.Port - b.Port);
   t.like(
     servers,
     games.map((game, Players) => ({
       IP: at(9),
       Players,
-      SQPPort: game.host.port,
+      ...(Players < 5 && {SQPPort: game.host.port}),
       QueryProtocol: 'dqp',
       IsLan: true,
     })),
