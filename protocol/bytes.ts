@@ -14,7 +14,7 @@ export function clamp(value: number, minimum: number, maximum: number): number {
 }
 
 /** UTF-8, shortened at a character boundary. */
-export function encodeText(text: string, maxBytes: number): Buffer {
+function encodeText(text: string, maxBytes: number): Buffer {
   const bytes = Buffer.allocUnsafe(Math.min(maxBytes, text.length * 3));
   return bytes.subarray(0, bytes.write(text));
 }

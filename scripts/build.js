@@ -29,7 +29,7 @@ buildSync({
   define: {EMBED_STYLES: JSON.stringify(embedStyles.text)},
 });
 
-await Promise.all(['server/cli/main.ts', 'server/cli/list.ts'].map(joinModules));
+await Promise.all(['server/cli/main.ts', 'server/cli/list.ts', 'server/cli/query.ts'].map(joinModules));
 
 chmodSync('dist/server/cli/main.js', 0o755);
 writeFileSync('dist/.built', '');

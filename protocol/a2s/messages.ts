@@ -4,7 +4,7 @@ import {ByteWriter} from '../bytes.ts';
 export const WHOLE = 0xffff_ffff;
 export const BODY_OFFSET = 5;
 
-export const REQUEST = {info: 0x54, players: 0x55, rules: 0x56, challenge: 0x57, ping: 0x69} as const;
+const REQUEST = {info: 0x54, players: 0x55, rules: 0x56, challenge: 0x57, ping: 0x69} as const;
 export const REPLY = {
   info: 0x49,
   goldSrcInfo: 0x6d,

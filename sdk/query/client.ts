@@ -1,8 +1,8 @@
 import {type Endpoint, isIPv6} from '../../protocol/address.ts';
 import {MusterError} from '../../protocol/errors.ts';
 import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
-import {normalizeIP} from '../../protocol/ip.ts';
 import {isPong, PING} from '../../protocol/ping.ts';
+import {asPeerAddress} from '../udp.ts';
 import {aborted} from './aborted.ts';
 import {askA2s} from './ask-a2s.ts';
 import {askDqp} from './ask-dqp.ts';
@@ -39,7 +39,7 @@ export class QueryClient {
     checkOptions(target, options);
     const {protocol, signal} = options;
     const server = {
-      ip: normalizeIP(target.host) ?? (await resolveHost(target.host, signal)),
+      ip: asPeerAddress(target.host) ?? (await resolveHost(target.host, signal)),
       port: target.port,
     };
     const key = peerKey(server.ip, server.port);

@@ -1,6 +1,6 @@
 import {MusterError} from '../../protocol/errors.ts';
-import {normalizeIP} from '../../protocol/ip.ts';
 import {quote} from '../../protocol/text.ts';
+import {asPeerAddress} from '../udp.ts';
 import {aborted} from './aborted.ts';
 
 /** A look-up cannot be stopped, so an abort only ends the wait for it. */
@@ -14,7 +14,7 @@ export async function resolveHost(host: string, signal?: AbortSignal): Promise<s
     lookup(host, {order: 'ipv4first'}, (cause, address) => {
       ownSignal.onabort = null;
       if (cause) reject(new MusterError('unknown_host', `No address was found for ${quote(host)}.`, {cause}));
-      else resolve(normalizeIP(address) ?? address);
+      else resolve(asPeerAddress(address) ?? address);
     });
   });
 }

@@ -50,7 +50,8 @@ test('an abort or a close ends queries at once, those that wait their turn inclu
 
 test('a host name is looked up, and bad options are refused by name', async (t) => {
   const {client, target} = await startHost(t);
-  t.is((await client.query({...target, host: 'localhost'}, PING)).ip, '127.0.0.1');
+  for (const host of ['localhost', '::FFFF:7F00:1'])
+    t.is((await client.query({...target, host}, PING)).ip, '127.0.0.1');
   for (const [name, value] of Object.entries({protocol: 'gamespy', timeoutMs: 0, attempts: 0, secret: 'x'})) {
     await t.throwsAsync(client.query(target, {...PING, [name]: value}), {
       code: 'invalid_option',
