@@ -117,7 +117,8 @@ export class Announcer {
     const reporterFor = (route: Route): Reporter =>
       new Reporter({
         timing: this.#timing,
-        post: (event, timeoutMs) => postHeartbeat(route, this.#heartbeat(master, event), timeoutMs),
+        post: (event, timeoutMs, giveUp) =>
+          postHeartbeat(route, this.#heartbeat(master, event), timeoutMs, giveUp),
         onOutcome: (outcome) => this.#takeOutcome(master, link, outcome),
       });
     const link: Link = {reporters: routesTo(master, this.#options.address).map(reporterFor), problems: []};

@@ -24,6 +24,7 @@ export async function postHeartbeat(
   {master, family, localAddress}: Route,
   heartbeat: Partial<HeartbeatBody>,
   timeoutMs: number,
+  giveUp?: AbortSignal,
 ): Promise<PostOutcome> {
   let body: string;
   try {
@@ -32,14 +33,15 @@ export async function postHeartbeat(
     const problem = {code: 'invalid_status', message: `The status is not JSON: ${messageOf(error)}`};
     return {kind: 'invalid', problem, retryAfterMs: 0};
   }
-  const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
+  const timeout = AbortSignal.timeout(Math.ceil(timeoutMs));
+  const signal = giveUp ? AbortSignal.any([timeout, giveUp]) : timeout;
   const headers = {'Content-Type': 'application/json'};
   try {
     const options = {method: 'POST', headers, family, localAddress, signal, agent: false};
     const response = await httpRequest(`${master}/heartbeat`, options, body);
     return judge(response, await readJson(response));
   } catch (error) {
-    const message = `No answer: ${signal.aborted ? 'timed out' : harmless(messageOf(error).trim())}.`;
+    const message = `No answer: ${timeout.aborted ? 'timed out' : harmless(messageOf(error).trim())}.`;
     return {kind: 'failed', problem: {code: 'unreachable', message}, retryAfterMs: 0};
   }
 }

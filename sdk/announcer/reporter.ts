@@ -12,7 +12,7 @@ type GameEvent = HeartbeatBody['Event'];
 
 export interface ReporterParts {
   timing: Timing;
-  post(event: GameEvent, timeoutMs: number): Promise<PostOutcome>;
+  post(event: GameEvent, timeoutMs: number, giveUp?: AbortSignal): Promise<PostOutcome>;
   onOutcome(outcome: PostOutcome): void;
 }
 
@@ -27,6 +27,7 @@ export class Reporter {
   #dueAtMs = 0;
   #notBeforeMs = 0;
   #inFlight: Promise<void> | undefined;
+  #giveUp: AbortController | undefined;
   #timer: NodeJS.Timeout | undefined;
   #isStopped = false;
 
@@ -55,6 +56,7 @@ export class Reporter {
     const endMs = performance.now() + timeoutMs;
     // A heartbeat that arrived after the shutdown would list the server again.
     await Promise.race([this.#inFlight, sleep(timeoutMs / 2, undefined, {ref: false})]);
+    this.#giveUp?.abort();
     for (;;) {
       const outcome = await this.#parts.post('shutdown', Math.max(1, endMs - performance.now()));
       const waitMs = isAccepted(outcome) ? 0 : outcome.retryAfterMs;
@@ -81,7 +83,8 @@ export class Reporter {
     this.#event = undefined;
     this.#hasUpdate = false;
     this.#postedAtMs = performance.now();
-    const outcome = await this.#parts.post(event, timeoutMs);
+    this.#giveUp = new AbortController();
+    const outcome = await this.#parts.post(event, timeoutMs, this.#giveUp.signal);
     if (isAccepted(outcome)) {
       this.#failures = 0;
       this.#dueAtMs = this.#postedAtMs + intervalMs * between(0.8, 1);

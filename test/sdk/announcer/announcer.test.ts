@@ -156,13 +156,18 @@ test('a redirect is not followed, so the key stays with the master that was give
 
 test('a silent master delays no other, and does not hold up the shutdown', async (t) => {
   const [silent, quick] = [await scriptedMaster(t), await scriptedMaster(t)];
-  silent.answer = () => {};
+  let open = 0;
+  silent.answer = (response) => {
+    open++;
+    response.on('close', () => open--);
+  };
   const {announcer} = announce(t, [silent.url, quick.url], {intervalMs: 20, timeoutMs: 600_000});
   await posted(quick, 5);
   await posted(silent, 1);
   t.is(silent.posts.length, 1);
   await announcer.shutdown();
   t.is(bodiesAt(quick).at(-1).Event, 'shutdown');
+  await until(() => open === 0, 'no connection to be left that would keep the game alive');
 });
 
 test('posts go over each IP family that the game listens on, from its address', async (t) => {
