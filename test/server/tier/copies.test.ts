@@ -16,7 +16,7 @@ async function startSecondTier(t, {bans = [], ...server} = {}) {
   const port = await freePort();
   const primary = await scriptedMaster(t, {masters: {status: 'success', masters: []}});
   const second = await prepareMaster(t, {
-    server: {port, publicUrl: `http://127.0.0.1:${port}`, serverTimeoutSeconds: 10, ...server},
+    server: {port, publicUrl: `http://127.0.0.1:${port}`, serverTimeoutSeconds: 4, ...server},
     masters: {primary: primary.url, key: KEY},
   });
   writeFileSync(join(second.home, 'bans.json'), JSON.stringify(bans));
@@ -25,11 +25,13 @@ async function startSecondTier(t, {bans = [], ...server} = {}) {
   let round = 0;
   /** Gives the second tier's entries once it has taken in all of `servers`. */
   async function copy(servers) {
-    const Name = `marker${++round}`;
-    const marker = entry('marker', {Name, IP: '9.9.9.9', IsOfficial: true});
-    primary.files['list.json'] = listFile([...servers, marker], {Revision: round});
-    await second.listed((listed) => listed.some((server) => server.Name === Name));
-    return (await second.list()).Servers.filter((server) => server.Name !== Name);
+    // A round has ended only when the next one's marker shows.
+    for (const Name of [`marker${++round}`, `marker${++round}`]) {
+      const marker = entry('marker', {Name, IP: '9.9.9.9', IsOfficial: true});
+      primary.files['list.json'] = listFile([...servers, marker], {Revision: round});
+      await second.listed((listed) => listed.some((server) => server.Name === Name));
+    }
+    return (await second.list()).Servers.filter(({Name}) => !Name.startsWith('marker'));
   }
   return {primary, second, copy};
 }
@@ -68,11 +70,11 @@ test('copies meet the caps, and take a place that comes free', async (t) => {
   const others = [2, 3].map((host) => entry(`other${host}`, {IP: `127.0.0.${host}`}));
   t.deepEqual(namesIn({servers: await copy([...crowd, ...others])}), ['crowd1', 'crowd2', 'other2']);
   await copy([crowd[1], crowd[2]]);
-  await second.listed((servers) => namesIn({servers}).join() === 'crowd2,crowd3,marker2');
+  await second.listed((servers) => namesIn({servers}).join() === 'crowd2,crowd3,marker4');
 });
 
 test("a direct post wins and keeps the primary's mark, and a stale copy does not undo its shutdown", async (t) => {
-  const {second, copy} = await startSecondTier(t, {serverTimeoutSeconds: 20});
+  const {second, copy} = await startSecondTier(t, {serverTimeoutSeconds: 15});
   const copied = entry('copied', {ID: serverId('127.0.0.1:7777'), IsOfficial: true});
   t.like(await copy([copied]), [{Name: 'copied', IsOfficial: true}]);
   await second.post({Event: 'mapLoad', Port: 7777, Name: 'direct'});
@@ -83,7 +85,7 @@ test("a direct post wins and keeps the primary's mark, and a stale copy does not
 });
 
 test('Details that the primary could not give at first are copied later, and follow its changes', async (t) => {
-  const {primary, second, copy} = await startSecondTier(t, {serverTimeoutSeconds: 4});
+  const {primary, second, copy} = await startSecondTier(t);
   const file = `servers/${entry('modded').ID}.json`;
   const revisionOf = (mods) => 1 + parseInt(hash('sha256', JSON.stringify({mods})).slice(0, 12), 16);
   for (const mods of [1, 2]) {
