@@ -18,6 +18,7 @@ import {
   cannotListen,
   type DatagramSender,
   type Sender,
+  sendingInBatches,
 } from './listening.ts';
 import {
   checkOptions,
@@ -206,7 +207,8 @@ export class QueryHost {
   }
 
   #serve(socket: Socket, respond: Responder): void {
-    socket.on('message', (datagram, from) => this.#answer(respond, datagram, from, socket));
+    const sender = sendingInBatches(socket, (error) => this.#reportFault(error));
+    socket.on('message', (datagram, from) => this.#answer(respond, datagram, from, sender));
     socket.on('error', (error) => this.#reportFault(error));
   }
 

@@ -57,3 +57,25 @@ export function answerDatagram(
   for (const reply of replies ?? []) socket.send(reply, from.port, from.address);
   return replies !== undefined;
 }
+
+/**
+ * Holds replies back until this turn's datagrams are read. Sent in a row they cost less, above all to a
+ * receiver on the same machine, which the kernel then wakes once and not for each.
+ */
+export function sendingInBatches(socket: Socket, report: (error: unknown) => void): DatagramSender {
+  const held: Parameters<DatagramSender['send']>[] = [];
+  const flush = (): void => {
+    for (const reply of held.splice(0)) {
+      try {
+        socket.send(...reply);
+      } catch (error) {
+        if (codeOf(error) !== 'ERR_SOCKET_DGRAM_NOT_RUNNING') report(error);
+      }
+    }
+  };
+  return {
+    send(...reply) {
+      if (held.push(reply) === 1) setImmediate(flush);
+    },
+  };
+}

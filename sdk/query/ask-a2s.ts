@@ -1,5 +1,5 @@
 import {type A2sInfo, appIdOf, decodeInfo, THE_SHIP_APP_ID} from '../../protocol/a2s/info.ts';
-import {type A2sList, decodePlayers, decodeRules} from '../../protocol/a2s/lists.ts';
+import {type A2sList, type A2sRule, decodePlayers, decodeRules} from '../../protocol/a2s/lists.ts';
 import {decodeChallenge, encodeRequest, messageType, REPLY} from '../../protocol/a2s/messages.ts';
 import {a2sServerInfo} from '../../protocol/a2s/server-info.ts';
 import {type CompressedMessage, isSplit, SplitJoiner} from '../../protocol/a2s/split.ts';
@@ -25,7 +25,7 @@ export async function askA2s(conversation: Conversation, options: QueryOptions):
     : undefined;
   const players = listed?.filter(({name}) => appId !== CS_GO || name !== 'Max Players');
   const pairs = options.rules ? await session.list('rules', decodeRules) : undefined;
-  const rules = pairs && Object.fromEntries(pairs);
+  const rules = pairs && byName(pairs);
   return withoutAbsent({info: a2sServerInfo(a2s, rules), players, rules, a2s});
 }
 
@@ -90,4 +90,11 @@ class A2sSession {
 function answers(kind: Kind, message: Buffer): boolean {
   const type = messageType(message);
   return type === REPLY[kind] || (kind === 'info' && type === REPLY.goldSrcInfo);
+}
+
+/** `Object.fromEntries` takes several times as long. Assigning a text to `__proto__` does nothing. */
+function byName(pairs: readonly A2sRule[]): Record<string, string> {
+  const rules: Record<string, string> = {};
+  for (const [name, value] of pairs) rules[name] = value;
+  return rules;
 }
