@@ -1,11 +1,12 @@
 import type {JSX} from 'preact';
 import {useEffect, useMemo, useRef, useState} from 'preact/hooks';
 import {harmless} from '../../protocol/text.ts';
+import {LABEL_FIELDS, LABELS} from '../../sdk/list/labels.ts';
 import {ClippedText} from '../parts/foreign-text.tsx';
 import {Icon} from '../parts/icon.tsx';
 import {countryName} from '../parts/wording.ts';
 import type {Catalog} from '../state/catalog.ts';
-import {countFilters, type Filter, LABEL_FILTER_NAMES, LABEL_FILTERS, SWITCHES} from '../state/view.ts';
+import {countFilters, type Filter, SWITCHES} from '../state/view.ts';
 
 interface Props {
   filter: Filter;
@@ -26,9 +27,9 @@ export function Toolbar({filter, catalog, onChange}: Props): JSX.Element {
         Filters {foldedCount > 0 && <b>{foldedCount}</b>}
       </button>
       <div class="choices">
-        {LABEL_FILTER_NAMES.map((name) => (
+        {LABELS.map((name) => (
           <Choice
-            label={LABEL_FILTERS[name]}
+            label={LABEL_FIELDS[name]}
             choices={catalog.choices(name)}
             chosen={filter[name] ?? ''}
             describe={name === 'country' ? countryName : undefined}

@@ -37,7 +37,7 @@ export function PlayersBar({server}: {server: ListEntry}): JSX.Element {
 }
 
 /** The region in the host's own words, or else the country that the master looked up. */
-export function placeOf({Region, Country}: ListEntry): string | undefined {
+function placeOf({Region, Country}: ListEntry): string | undefined {
   return Region ?? (Country && countryName(Country));
 }
 

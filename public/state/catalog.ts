@@ -1,6 +1,7 @@
 import {type ListEntry, sortServers} from '../../sdk/list/index.ts';
+import {type Label, LABEL_FIELDS, LABELS} from '../../sdk/list/labels.ts';
 import {differenceOf, resort} from './resort.ts';
-import {LABEL_FILTER_NAMES, LABEL_FILTERS, type LabelFilter, type Order} from './view.ts';
+import type {Order} from './view.ts';
 
 const MAX_CHOICES = 250;
 const collator = new Intl.Collator('en', {numeric: true});
@@ -15,7 +16,7 @@ export interface Totals {
 export class Catalog {
   sorted: readonly ListEntry[] = [];
   readonly totals: Totals = {players: 0, servers: 0};
-  readonly #tallies = new Map<LabelFilter | 'tags', Tally>();
+  readonly #tallies = new Map<Label | 'tags', Tally>();
   #servers: readonly ListEntry[] = [];
   #order: Order | undefined;
 
@@ -31,19 +32,19 @@ export class Catalog {
   }
 
   /** The commonest values of a field, alphabetically. The array stays the same until they differ. */
-  choices(filter: LabelFilter | 'tags'): readonly string[] {
+  choices(filter: Label | 'tags'): readonly string[] {
     return this.#tally(filter).choices;
   }
 
   #count(server: ListEntry, step: 1 | -1): void {
-    for (const filter of LABEL_FILTER_NAMES) this.#tally(filter).count(server[LABEL_FILTERS[filter]], step);
+    for (const filter of LABELS) this.#tally(filter).count(server[LABEL_FIELDS[filter]], step);
     for (const tag of server.Tags ?? []) this.#tally('tags').count(tag, step);
     if (server.SQPStatus === 'offline') return;
     this.totals.servers += step;
     this.totals.players += step * (server.Players ?? 0);
   }
 
-  #tally(filter: LabelFilter | 'tags'): Tally {
+  #tally(filter: Label | 'tags'): Tally {
     let tally = this.#tallies.get(filter);
     if (!tally) this.#tallies.set(filter, (tally = new Tally()));
     return tally;

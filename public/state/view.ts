@@ -1,14 +1,5 @@
 import type {ServerFilter, SortKey} from '../../sdk/list/index.ts';
-
-/** The filters that pick one value of a field, each under its name in the URL. */
-export const LABEL_FILTERS = {
-  game: 'Game',
-  map: 'Map',
-  mode: 'Mode',
-  version: 'Version',
-  region: 'Region',
-  country: 'Country',
-} as const;
+import {LABELS} from '../../sdk/list/labels.ts';
 
 export const SWITCHES = [
   {key: 'notEmpty', parameter: 'not-empty', label: 'Not empty'},
@@ -18,11 +9,8 @@ export const SWITCHES = [
   {key: 'favourites', parameter: 'favourites', label: 'Favourites'},
 ] as const;
 
-export type LabelFilter = keyof typeof LABEL_FILTERS;
-export const LABEL_FILTER_NAMES = Object.keys(LABEL_FILTERS) as LabelFilter[];
-
-const TEXT_FILTERS = ['search', ...LABEL_FILTER_NAMES] as const;
-const SORT_KEYS: SortKey[] = ['players', 'name', ...LABEL_FILTER_NAMES];
+const TEXT_FILTERS = ['search', ...LABELS] as const;
+const SORT_KEYS: SortKey[] = ['players', 'name', ...LABELS];
 
 export type Filter = ServerFilter & {favourites?: boolean};
 

@@ -1,9 +1,9 @@
 import type {JSX} from 'preact';
 import type {ListEntry, SortKey} from '../../sdk/list/index.ts';
+import {type Label, LABEL_FIELDS} from '../../sdk/list/labels.ts';
 import {ClippedText} from '../parts/foreign-text.tsx';
 import {Place, PlayersBar, Status} from '../parts/server-marks.tsx';
 import type {Catalog} from '../state/catalog.ts';
-import {LABEL_FILTERS, type LabelFilter} from '../state/view.ts';
 
 export interface Column {
   name: string;
@@ -14,7 +14,7 @@ export interface Column {
 
 /** The columns after the name. One that no server fills is left out. */
 export function columnsFor(catalog: Catalog): Column[] {
-  const isFilled = (filter: LabelFilter): boolean => catalog.choices(filter).length > 0;
+  const isFilled = (filter: Label): boolean => catalog.choices(filter).length > 0;
   const place = (['region', 'country'] as const).find(isFilled);
   const columns: (Column | false | undefined)[] = [
     isFilled('game') && textColumn('game'),
@@ -28,7 +28,7 @@ export function columnsFor(catalog: Catalog): Column[] {
     },
     place && {
       name: 'region',
-      heading: LABEL_FILTERS[place],
+      heading: LABEL_FIELDS[place],
       sortKey: place,
       cell: (server) => <Place server={server} />,
     },
@@ -37,7 +37,7 @@ export function columnsFor(catalog: Catalog): Column[] {
   return columns.filter((column) => !!column);
 }
 
-function textColumn(name: LabelFilter): Column {
-  const field = LABEL_FILTERS[name];
+function textColumn(name: Label): Column {
+  const field = LABEL_FIELDS[name];
   return {name, heading: field, sortKey: name, cell: (server) => <ClippedText text={server[field]} />};
 }

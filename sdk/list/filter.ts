@@ -1,6 +1,7 @@
 import {formatEndpoint} from '../../protocol/address.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {fold, oncePerEntry} from './fold.ts';
+import {LABEL_FIELDS, LABELS} from './labels.ts';
 
 /** A server must meet everything that is given. Texts ignore case and accents; an empty one asks for nothing. */
 export interface ServerFilter {
@@ -24,15 +25,6 @@ export interface ServerFilter {
 
 type Test = (server: ListEntry) => boolean | undefined;
 
-const LABELS = [
-  ['game', 'Game'],
-  ['map', 'Map'],
-  ['mode', 'Mode'],
-  ['version', 'Version'],
-  ['region', 'Region'],
-  ['country', 'Country'],
-] as const;
-
 const searchText = oncePerEntry(({Name, Game, Map, Mode, Region, Tags = [], IP, Port}) =>
   fold([Name, Game, Map, Mode, Region, ...Tags, formatEndpoint(IP, Port)].join(' ')),
 );
@@ -48,9 +40,10 @@ export function filterServers<Server extends ListEntry>(
   if (filter.noPassword) tests.push((server) => !server.HasPassword);
   if (filter.official) tests.push((server) => server.IsOfficial);
   if (filter.notOffline) tests.push((server) => server.SQPStatus !== 'offline');
-  for (const [option, field] of LABELS) {
-    const wanted = filter[option];
+  for (const label of LABELS) {
+    const wanted = filter[label];
     if (!wanted) continue;
+    const field = LABEL_FIELDS[label];
     const isWanted = sameLabelAs(wanted);
     tests.push((server) => isWanted(server[field] ?? ''));
   }

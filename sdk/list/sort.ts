@@ -1,17 +1,8 @@
 import type {ListEntry} from '../../protocol/list.ts';
 import {fold, oncePerEntry} from './fold.ts';
+import {LABEL_FIELDS, LABELS} from './labels.ts';
 
-export const SORT_KEYS = [
-  'players',
-  'name',
-  'game',
-  'map',
-  'mode',
-  'version',
-  'region',
-  'country',
-  'ping',
-] as const;
+export const SORT_KEYS = ['players', 'name', ...LABELS, 'ping'] as const;
 export type SortKey = (typeof SORT_KEYS)[number];
 
 export interface ServerOrder<Server = ListEntry> {
@@ -22,15 +13,6 @@ export interface ServerOrder<Server = ListEntry> {
   /** Where `ping` finds a server's round trip. Default: its `PingMs`. */
   pingOf?: (server: Server) => number | undefined;
 }
-
-const LABEL_FIELDS = {
-  game: 'Game',
-  map: 'Map',
-  mode: 'Mode',
-  version: 'Version',
-  region: 'Region',
-  country: 'Country',
-} as const;
 
 // Larger than any rank, and small enough for their sums to stay exact.
 const LACKS_VALUE = 2 ** 28;
