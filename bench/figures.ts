@@ -11,7 +11,7 @@ export function formatNumber(number) {
   return number.toLocaleString('en-US', {maximumSignificantDigits: 3});
 }
 
-export function describeTarget({atLeast, atMost}) {
+function describeTarget({atLeast, atMost}) {
   return atLeast === undefined ? `at most ${formatNumber(atMost)}` : `at least ${formatNumber(atLeast)}`;
 }
 

@@ -41,7 +41,7 @@ export async function noteHearing(edit: Edit, timeoutMs: number, wasDeaf: boolea
 }
 
 /** Whether the master has been listening long enough to hold anyone's silence against them. */
-export function mayExpire({state}: Edit, timeoutMs: number): boolean {
+function mayExpire({state}: Edit, timeoutMs: number): boolean {
   return state.nowMs - state.hearingSinceMs >= timeoutMs;
 }
 

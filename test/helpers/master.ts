@@ -7,7 +7,7 @@ import {freePort, scratchDirectory} from './scratch.ts';
 import {until} from './wait.ts';
 
 /** Settings by section, as an INI file. */
-export function formatIni(sections) {
+function formatIni(sections) {
   const lines = Object.entries(sections).flatMap(([section, keys]) => [
     `[${section.toUpperCase()}]`,
     ...Object.entries(keys).map(([key, value]) => `${key}=${value}`),
