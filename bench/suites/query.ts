@@ -17,6 +17,7 @@ const CLIENT_SOCKETS = 8;
 const IN_FLIGHT_PER_SOCKET = 8;
 const SERVERS = 1000;
 const CONCURRENCY = 100;
+const PASSES = 3;
 
 const dqpQuery = (cookie) =>
   dqp.encodePacket({
@@ -54,9 +55,9 @@ async function measureHost(run) {
     );
     run.report({
       name: name === 'ping' ? 'pings answered' : `${name} info queries answered, challenge held`,
-      value: ours,
+      value: median(ours, 'perSecond'),
       unit: 'a second',
-      baseline: {name: 'a bare node:dgram echo', value: bare},
+      baseline: {name: 'a bare node:dgram echo', value: median(bare, 'perSecond')},
       target: ['A2S', 'DQP'].includes(name) ? {atLeast: 0.6} : undefined,
     });
   }
@@ -68,23 +69,29 @@ async function measureClient(run) {
   run.teardown(() => client.close());
   const gamedig = new GameDig();
   const host = '127.0.0.1';
+  const askWithOurs = async (port) =>
+    (await client.query({host, port}, {protocol: 'a2s', players: true, rules: true})).players;
+  const askWithGamedig = async (port) =>
+    (await gamedig.query({type: 'protocol-valve', host, port, givenPortOnly: true, requestRules: true})).raw
+      .players;
   const [ours, theirs] = await alternate(
-    () =>
-      serversPerSecond(ports, async (port) => {
-        return (await client.query({host, port}, {protocol: 'a2s', players: true, rules: true})).players;
-      }),
-    () =>
-      serversPerSecond(ports, async (port) => {
-        const options = {type: 'protocol-valve', host, port, givenPortOnly: true, requestRules: true};
-        return (await gamedig.query(options)).raw.players;
-      }),
+    () => askAll(ports, askWithOurs),
+    () => askAll(ports, askWithGamedig),
   );
+  const job = `A2S info, players and rules from ${SERVERS} servers, ${CONCURRENCY} at a time`;
   run.report({
-    name: `A2S info, players and rules from ${SERVERS} servers, ${CONCURRENCY} at a time`,
-    value: ours,
+    name: job,
+    value: median(ours, 'perSecond'),
     unit: 'servers a second',
-    baseline: {name: 'gamedig', value: theirs},
+    baseline: {name: 'gamedig', value: median(theirs, 'perSecond')},
     target: {atLeast: 3},
+  });
+  // The servers' own work is in the figure above, and most of all when they share a core with the client.
+  run.report({
+    name: `${job}, by the client's CPU time`,
+    value: median(ours, 'perCpuSecond'),
+    unit: 'servers a second',
+    baseline: {name: 'gamedig', value: median(theirs, 'perCpuSecond')},
   });
 
   const socket = createSocket('udp4').on('message', () => {});
@@ -107,13 +114,20 @@ async function startServers(run, kind, count) {
   return JSON.parse((await program.printed(/^\[.*\]$/m))[0]);
 }
 
-/** The median of each, taken in turns so that both meet the same machine. The first round only warms up. */
+/** The rounds of each, taken in turns so that both meet the same machine. The first round only warms up. */
 async function alternate(...contestants) {
   const figures = contestants.map(() => []);
   for (let round = 0; round <= ROUNDS; round++) {
     for (const [index, measureOnce] of contestants.entries()) figures[index].push(await measureOnce());
   }
-  return figures.map((values) => percentile(values.slice(1), 0.5));
+  return figures.map((rounds) => rounds.slice(1));
+}
+
+function median(rounds, figure) {
+  return percentile(
+    rounds.map((round) => round[figure]),
+    0.5,
+  );
 }
 
 async function repliesPerSecond(port, [opening, toQuery]) {
@@ -136,22 +150,30 @@ async function repliesPerSecond(port, [opening, toQuery]) {
   }
   const startMs = performance.now();
   await sleep(ROUND_MS);
-  const rate = (replies * 1000) / (performance.now() - startMs);
+  const perSecond = (replies * 1000) / (performance.now() - startMs);
   for (const {socket} of clients) socket.close();
-  return rate;
+  return {perSecond};
 }
 
-async function serversPerSecond(ports, fetchPlayers) {
-  const queue = ports.values();
-  const startMs = performance.now();
-  await Promise.all(
-    Array.from({length: CONCURRENCY}, async () => {
-      for (const port of queue) {
-        if (!(await fetchPlayers(port))?.length) throw new Error(`Port ${port} listed no players.`);
-      }
-    }),
-  );
-  return (ports.length * 1000) / (performance.now() - startMs);
+/** Several passes, so that each client collects its own garbage and not the other's. */
+async function askAll(ports, fetchPlayers) {
+  const start = {cpu: process.cpuUsage(), ms: performance.now()};
+  for (let pass = 0; pass < PASSES; pass++) {
+    const queue = ports.values();
+    await Promise.all(
+      Array.from({length: CONCURRENCY}, async () => {
+        for (const port of queue) {
+          if (!(await fetchPlayers(port))?.length) throw new Error(`Port ${port} listed no players.`);
+        }
+      }),
+    );
+  }
+  const {user, system} = process.cpuUsage(start.cpu);
+  const asked = PASSES * ports.length;
+  return {
+    perSecond: (asked * 1000) / (performance.now() - start.ms),
+    perCpuSecond: (asked * 1e6) / (user + system),
+  };
 }
 
 /** As the checker asks: 100 servers every 200 ms. The first half only warms up. */
