@@ -5,5 +5,7 @@ import {delimiter, join} from 'node:path';
 export function findProgram(name) {
   const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', '/usr/local/sbin', '/sbin'];
   const file = process.platform === 'win32' ? `${name}.exe` : name;
-  return folders.map((folder) => join(folder, file)).find(existsSync);
+  // npm puts packages' commands first on PATH, and one of them is called nft.
+  const paths = folders.map((folder) => join(folder, file));
+  return paths.find((path) => !path.includes('node_modules') && existsSync(path));
 }

@@ -10,7 +10,7 @@ const test = {
   chromium: 'chromium',
   curl: 'curl',
 };
-if (process.platform === 'linux') Object.assign(test, {ip: 'iproute2', '/usr/sbin/nft': 'nftables'});
+if (process.platform === 'linux') Object.assign(test, {ip: 'iproute2', nft: 'nftables'});
 const drill = {
   nginx: 'nginx',
   wsrep_sst_rsync: 'mariadb-server',

@@ -8,6 +8,7 @@ import {ListClient, type ListResult} from '../../sdk/list/list-client.ts';
 import {type SortKey, sortServers} from '../../sdk/list/sort.ts';
 import type {PingedServer} from '../../sdk/ping-servers.ts';
 import {lightFetch} from './light-fetch.ts';
+import {printJson} from './print-json.ts';
 import {type Cell, type Column, formatTable} from './table.ts';
 
 export interface ListOptions extends Omit<ServerFilter, 'version' | 'tags' | 'noPassword'> {
@@ -94,7 +95,7 @@ async function pingWithProgress(servers: ListEntry[]): Promise<PingedServer[]> {
 }
 
 function print(result: ListResult, servers: PingedServer[], options: ListOptions): void {
-  if (options.json) return console.log(JSON.stringify({...result, servers}, null, options.watch ? 0 : 2));
+  if (options.json) return printJson({...result, servers}, {oneLine: options.watch});
   const isScreen = options.watch && process.stdout.isTTY;
   const notes = notesOn(result);
   const fitting = isScreen ? servers.slice(0, Math.max(1, process.stdout.rows - 3 - notes.length)) : servers;

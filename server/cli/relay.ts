@@ -10,6 +10,7 @@ import {QueryClient} from '../../sdk/query/client.ts';
 import {detectProtocol} from '../../sdk/query/detect.ts';
 import type {QueryResult, QueryTarget} from '../../sdk/query/types.ts';
 import {type HeartbeatFacts, ServerStatus} from '../../sdk/status.ts';
+import {printJson} from './print-json.ts';
 import {readTarget} from './query-target.ts';
 import {stopRequested} from './stop-requested.ts';
 
@@ -38,7 +39,7 @@ export async function relay({
   const {fields: checked, apiKey, secret} = readStatus({Port: target.port, Name: query, ...stated});
   let protocol = stated.QueryProtocol ? checked.QueryProtocol : undefined;
   const say = (event: string, message: string): void => {
-    if (json) console.log(JSON.stringify({event, message}));
+    if (json) printJson({event, message}, {oneLine: true});
     else if (event === 'up') console.log(message);
     else console.error(`muster: ${message}`);
   };
