@@ -64,7 +64,7 @@ async function converse(protocol, answer) {
   const inbox = [];
   const options = {protocol, ...EVERYTHING};
   const conversation = new Conversation({ip: '127.0.0.1', port: 7777}, options, {
-    lane: {send: (request) => inbox.push(...answer(request))},
+    lane: {open() {}, backlog: {fullAtMs: -Infinity}, send: (request) => inbox.push(...answer(request))},
     pacer: {pace: (send) => send()},
     deadlines: {watch() {}, forget() {}},
   });
