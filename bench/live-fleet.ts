@@ -49,7 +49,7 @@ export function startLiveFleet(t, {urls, size, seed, intervalMs, changeChance, e
     if (server.body.Details) server.body.Details = {mods: 'mod '.repeat(below(1000))};
   }
 
-  async function liveOneLife(sample) {
+  async function liveOneLife(sample, nextTurn) {
     const ip = loopbackAddress(fleet.started++);
     let closeSocket;
     const responder = await startPingResponder({teardown: (action) => (closeSocket = action)}, ip);
@@ -66,7 +66,7 @@ export function startLiveFleet(t, {urls, size, seed, intervalMs, changeChance, e
     try {
       fleet.live.set(server.endpoint, server);
       await postStatus(server);
-      for (await rest(intervalMs); !chance(endChance); await rest(intervalMs)) {
+      for (await nextTurn(); !chance(endChance); await nextTurn()) {
         if (chance(changeChance)) change(server);
         if (server.isTimed || server.change > server.acknowledgedChange) await postStatus(server);
       }
@@ -81,9 +81,15 @@ export function startLiveFleet(t, {urls, size, seed, intervalMs, changeChance, e
   }
 
   async function keepPlaceFilled({body}, index) {
+    // Each keeps to its own moment of the interval, or an outage would leave them all posting at once.
+    let turnMs = performance.now() + (index / size - 1) * intervalMs;
+    function nextTurn() {
+      turnMs += intervalMs * Math.max(1, Math.ceil((performance.now() - turnMs) / intervalMs));
+      return rest(Math.max(0, turnMs - performance.now()));
+    }
     try {
-      await rest((index / size) * intervalMs);
-      for (;;) await liveOneLife(body);
+      await nextTurn();
+      for (;;) await liveOneLife(body, nextTurn);
     } catch (error) {
       if (!stopping.signal.aborted) throw error;
     }

@@ -71,7 +71,7 @@ export function listFaults({galera, machines}) {
     {name: 'Kill haproxy', ms: SHORT_MS, begin: killProxy},
     {name: 'Stop the writer node', ms: SHORT_MS, begin: stopWriter('SIGTERM')},
     {name: 'Kill the writer node', ms: TAKEOVER_MS, begin: stopWriter('SIGKILL')},
-    {name: 'Cut the writer from its peers', ms: TAKEOVER_MS, begin: cutWriterOff},
+    {name: 'Cut the writer from its peers', ms: LONG_MS, begin: cutWriterOff},
     {name: 'Freeze all three nodes', ms: LONG_MS, begin: freezeDatabase},
     {name: 'Fill one publish directory', ms: SHORT_MS * 2, begin: fillDirectory},
   ];

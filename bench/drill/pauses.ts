@@ -17,7 +17,8 @@ export function watchPauses(t, {fleet, readers, machines}) {
     for (const machine of machines)
       observe('list', machine, readers.latest.get(machine.name)?.Revision, nowMs);
     for (const server of fleet.live.values()) {
-      if (server.acknowledgedChange > 0) observe('checks', server, server.responder.pings, nowMs);
+      // Until its first check, a server waits for the database and not for a checker.
+      if (server.responder.pings > 0) observe('checks', server, server.responder.pings, nowMs);
     }
   }, POLL_MS);
   t.teardown(() => clearInterval(timer));
