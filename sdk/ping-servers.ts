@@ -1,6 +1,7 @@
 import {codeOf} from '../protocol/errors.ts';
 import {type Counts, isOverFull} from '../protocol/fields.ts';
 import {normalizeIP, specialRange} from '../protocol/ip.ts';
+import {checkNames, type NamesOf} from '../protocol/known-names.ts';
 import type {ListEntry} from '../protocol/list.ts';
 import {withoutAbsent} from '../protocol/server-info.ts';
 import {QueryClient} from './query/client.ts';
@@ -25,11 +26,15 @@ export interface PingOptions<Server extends ListEntry = ListEntry>
   onResult?: (server: PingedServer<Server>, done: number) => void;
 }
 
+const OPTION_NAMES: NamesOf<PingOptions> = {timeoutMs: true, attempts: true, signal: true, onResult: true};
+
 /** Asks each server directly, and gives the entries in the same order, with current counts where it got them. */
 export async function pingServers<Server extends ListEntry>(
   servers: readonly Server[],
-  {timeoutMs = 1000, attempts, signal, onResult}: PingOptions<Server> = {},
+  given: PingOptions<Server> = {},
 ): Promise<PingedServer<Server>[]> {
+  checkNames("pingServers' options", given, OPTION_NAMES);
+  const {timeoutMs = 1000, attempts, signal, onResult} = given;
   const client = new QueryClient();
   const results: PingedServer<Server>[] = [...servers];
   const waiting = servers.entries();

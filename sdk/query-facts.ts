@@ -1,3 +1,7 @@
+import {MusterError} from '../protocol/errors.ts';
+import {isObject} from '../protocol/fields.ts';
+import type {NamesOf} from '../protocol/known-names.ts';
+
 /** Someone in the game. Only these members are ever published, so a game may pass its own objects. */
 export interface StatusPlayer {
   name: string;
@@ -56,13 +60,18 @@ export interface QueryFacts {
   };
 }
 
+export function checkPlayerList(list: unknown = []): void {
+  if (Array.isArray(list) && list.every((player) => isObject(player) && 'name' in player)) return;
+  throw new MusterError('invalid_option', "playerList must be an array of players, such as [{name: 'Ada'}].");
+}
+
 export function countPlayers({playerList}: QueryFacts): {Players?: number; Bots?: number} {
   if (!playerList) return {};
   const Bots = playerList.filter(({bot}) => bot).length;
   return {Players: playerList.length - Bots, Bots};
 }
 
-export const QUERY_FACT_NAMES = Object.keys({
+export const QUERY_FACT_NAMES: NamesOf<QueryFacts> = {
   playerList: true,
   connecting: true,
   reservedSlots: true,
@@ -80,4 +89,4 @@ export const QUERY_FACT_NAMES = Object.keys({
   dedicated: true,
   secure: true,
   steam: true,
-} satisfies Record<keyof QueryFacts, true>);
+};

@@ -1,16 +1,18 @@
 import {isDeepStrictEqual} from 'node:util';
 import {MusterError} from '../protocol/errors.ts';
-import {type HeartbeatBody, type QueryProtocol, STATUS_FIELDS} from '../protocol/fields.ts';
-import {nearestName} from '../protocol/nearest-name.ts';
+import {type HeartbeatBody, isObject, type QueryProtocol, STATUS_FIELDS} from '../protocol/fields.ts';
+import {checkNames} from '../protocol/known-names.ts';
 import {PROTOCOLS_BY_DETAIL} from '../protocol/server-info.ts';
-import {quote} from '../protocol/text.ts';
-import {countPlayers, QUERY_FACT_NAMES, type QueryFacts} from './query-facts.ts';
+import {checkPlayerList, countPlayers, QUERY_FACT_NAMES, type QueryFacts} from './query-facts.ts';
 
 /** What a heartbeat says of a server. */
 export type HeartbeatFacts = Partial<Omit<HeartbeatBody, 'Event' | 'APIKey' | 'Secret'>>;
 
 /** Capitalised facts go to masters and to those who ask; the others only to those who ask. */
-export type StatusFacts = HeartbeatFacts & QueryFacts;
+export type StatusFacts = Removable<HeartbeatFacts & QueryFacts>;
+
+/** Spelt out for programs that compile with `exactOptionalPropertyTypes`. */
+type Removable<Facts> = {[Name in keyof Facts]?: Facts[Name] | undefined};
 
 export type QueryPorts = Partial<Record<QueryProtocol | 'webSocket', number>>;
 
@@ -18,7 +20,10 @@ export type QueryPorts = Partial<Record<QueryProtocol | 'webSocket', number>>;
 export type StatusListener = (changedFields: (keyof HeartbeatFacts)[]) => void;
 
 const HEARTBEAT_NAMES = [...Object.keys(STATUS_FIELDS), 'Details'] as (keyof HeartbeatFacts)[];
-const KNOWN_NAMES = new Set<string>([...HEARTBEAT_NAMES, ...QUERY_FACT_NAMES]);
+const FACT_NAMES = {
+  ...Object.fromEntries(HEARTBEAT_NAMES.map((name) => [name, true] as const)),
+  ...QUERY_FACT_NAMES,
+};
 
 /** All that a game server says of itself. The announcer and the query host both read it. */
 export class ServerStatus {
@@ -44,8 +49,7 @@ export class ServerStatus {
 
   /** Replaces the facts that are named and keeps the rest; `undefined` removes one. */
   update(facts: StatusFacts): void {
-    const unknown = Object.keys(facts).find((name) => !KNOWN_NAMES.has(name));
-    if (unknown !== undefined) throw unknownFact(unknown);
+    checkFacts(facts);
     Object.assign(this.#stated, facts);
     this.#publish();
   }
@@ -88,9 +92,17 @@ function queryAddress(ports: QueryPorts, stated: QueryProtocol | undefined): Hea
   return {QueryProtocol: protocol, SQPPort: protocol && ports[protocol], QueryWebSocketPort: ports.webSocket};
 }
 
-function unknownFact(name: string): MusterError {
-  const hint = ['APIKey', 'Secret'].includes(name)
-    ? 'A status is public: give that to the announcer.'
-    : `Did you mean ${nearestName(name, [...KNOWN_NAMES])}?`;
-  return new MusterError('unknown_fact', `A server status has no ${quote(name)}. ${hint}`);
+function checkFacts(facts: StatusFacts): void {
+  const key = isObject(facts) && ['APIKey', 'Secret'].find((name) => name in facts);
+  if (key) throw new MusterError('unknown_fact', `A status is public: give ${key} to the announcer.`);
+  checkNames("A server's facts", facts, FACT_NAMES, 'unknown_fact');
+  checkPlayerList(facts.playerList);
+}
+
+export function checkStatus(caller: string, status: unknown): void {
+  if (status instanceof ServerStatus) return;
+  throw new MusterError(
+    'invalid_option',
+    `The first argument of ${caller} must be a new ServerStatus(facts).`,
+  );
 }

@@ -4,7 +4,7 @@ import {readHeartbeat} from '../../protocol/heartbeat.ts';
 import {changeFile, LIST_FILE} from '../../protocol/published.ts';
 import {filterServers, ListClient, sortServers} from '../../sdk/list/index.ts';
 import {readEntry} from '../../sdk/list/read-entry.ts';
-import {SORT_KEYS} from '../../sdk/list/sort.ts';
+import {SORT_KEYS} from '../../sdk/list/labels.ts';
 import {makeFleet} from '../fleet.ts';
 import {DERIVED_FIELDS} from './heartbeats.ts';
 

@@ -4,13 +4,16 @@ import {filterServers} from '../../sdk/list/index.ts';
 import {ListNotice} from '../parts/list-notice.tsx';
 import {countOf} from '../parts/wording.ts';
 import {type LiveList, useLiveList} from '../state/live-list.ts';
-import {type View, writeView} from '../state/view.ts';
+import {serverFilterOf, type View, writeView} from '../state/view.ts';
 import {ServerTable} from '../table/server-table.tsx';
 
 export function EmbeddedList({live, view, limit}: {live: LiveList; view: View; limit: number}): JSX.Element {
   const [order, setOrder] = useState(view.order);
   const {list, condition, catalog} = useLiveList(live, order);
-  const matching = useMemo(() => filterServers(catalog.sorted, view.filter), [catalog.sorted, view]);
+  const matching = useMemo(
+    () => filterServers(catalog.sorted, serverFilterOf(view.filter)),
+    [catalog.sorted, view],
+  );
   const body = useRef<HTMLDivElement>(null);
   const players = matching.reduce(
     (sum, {Players = 0, SQPStatus}) => sum + (SQPStatus === 'offline' ? 0 : Players),

@@ -4,7 +4,7 @@ import {filterServers} from '../../sdk/list/index.ts';
 import {countOf, formatNumber} from '../parts/wording.ts';
 import type {Catalog} from '../state/catalog.ts';
 import type {Favourites} from '../state/preferences.ts';
-import {countFilters, type View, writeView} from '../state/view.ts';
+import {countFilters, serverFilterOf, type View, writeView} from '../state/view.ts';
 import {useRowsInView} from '../table/rows-in-view.ts';
 import {ServerTable} from '../table/server-table.tsx';
 import {Toolbar} from './toolbar.tsx';
@@ -21,7 +21,7 @@ export function Listing({catalog, view: {filter, order}, favourites, onChange, o
   const {sorted} = catalog;
   const listing = writeView({filter, order});
   const servers = useMemo(() => {
-    const matching = filterServers(sorted, filter);
+    const matching = filterServers(sorted, serverFilterOf(filter));
     return filter.favourites ? matching.filter(({ID}) => favourites.ids.has(ID)) : matching;
   }, [sorted, listing, favourites]);
   const body = useRef<HTMLDivElement>(null);

@@ -52,6 +52,13 @@ export function writeView({filter, order, server}: Partial<View>): string {
   return parameters.size > 0 ? `?${parameters}` : '';
 }
 
+/** The part of a filter that `filterServers` takes. */
+export function serverFilterOf(filter: Filter): ServerFilter {
+  const shared = {...filter};
+  delete shared.favourites;
+  return shared;
+}
+
 export function countFilters(filter: Filter): number {
   return filterParameters(filter).size;
 }

@@ -2,7 +2,7 @@ import {randomUUID} from 'node:crypto';
 import type {HeartbeatBody} from '../../protocol/fields.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import {KnownMasters} from '../list/known-masters.ts';
-import type {ServerStatus, StatusFacts} from '../status.ts';
+import {checkStatus, type ServerStatus, type StatusFacts} from '../status.ts';
 import {
   type AnnouncerOptions,
   type AnnouncerWarning,
@@ -45,6 +45,7 @@ export class Announcer {
 
   /** Throws a `MusterError` for a bad option. */
   constructor(status: ServerStatus, options: AnnouncerOptions) {
+    checkStatus('new Announcer', status);
     this.#status = status;
     this.#options = {...options};
     this.#timing = readOptions(options);

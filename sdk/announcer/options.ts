@@ -2,6 +2,7 @@ import {MusterError} from '../../protocol/errors.ts';
 import {readFieldValue} from '../../protocol/field-values.ts';
 import {HEARTBEAT_FIELDS} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
+import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 
 /** Why a server is not listed, or not as its host expects. */
 export interface AnnouncerWarning {
@@ -34,10 +35,23 @@ export interface AnnouncerOptions {
 
 export type Timing = Required<Pick<AnnouncerOptions, 'intervalMs' | 'updateGapMs' | 'timeoutMs'>>;
 
+const OPTION_NAMES: NamesOf<AnnouncerOptions> = {
+  masters: true,
+  apiKey: true,
+  secret: true,
+  address: true,
+  learnMasters: true,
+  intervalMs: true,
+  updateGapMs: true,
+  timeoutMs: true,
+  onWarning: true,
+};
+
 const MAX_DURATION_MS = 86_400_000;
 
 /** Checks the options, and gives the timing with its defaults. */
 export function readOptions(options: AnnouncerOptions): Timing {
+  checkNames("An Announcer's options", options, OPTION_NAMES);
   const {intervalMs = 20_000, updateGapMs = 5000, timeoutMs = 10_000, address, secret} = options;
   const timing = {intervalMs, updateGapMs, timeoutMs};
   for (const [name, value] of Object.entries(timing)) {

@@ -5,6 +5,7 @@ import {MAX_MASTERS} from '../../protocol/list.ts';
 import {OWN_URL_HEADER} from '../../protocol/reply.ts';
 import {harmless, quote} from '../../protocol/text.ts';
 import {httpRequest} from '../http-request.ts';
+import {failureReason} from '../list/failure-reason.ts';
 import type {AnnouncerWarning} from './options.ts';
 import type {Route} from './routes.ts';
 
@@ -41,7 +42,7 @@ export async function postHeartbeat(
     const response = await httpRequest(`${master}/heartbeat`, options, body);
     return judge(response, await readJson(response));
   } catch (error) {
-    const message = `No answer: ${timeout.aborted ? 'timed out' : harmless(messageOf(error).trim())}.`;
+    const message = `No answer: ${timeout.aborted ? 'timed out' : harmless(failureReason(error))}.`;
     return {kind: 'failed', problem: {code: 'unreachable', message}, retryAfterMs: 0};
   }
 }

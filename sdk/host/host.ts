@@ -3,7 +3,7 @@ import {isIPv6} from '../../protocol/address.ts';
 import {messageOf, MusterError} from '../../protocol/errors.ts';
 import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
 import {RateLimiter} from '../../protocol/rate-limiter.ts';
-import type {QueryPorts, ServerStatus} from '../status.ts';
+import {checkStatus, type QueryPorts, type ServerStatus} from '../status.ts';
 import {closeUdpSocket} from '../udp.ts';
 import {a2sResponder} from './answer-a2s.ts';
 import {dqpResponder} from './answer-dqp.ts';
@@ -48,6 +48,7 @@ export class QueryHost {
 
   /** Listens, and puts the ports into the status for the announcer. Rejects with a `MusterError`. */
   static async start(status: ServerStatus, options: QueryHostOptions = {}): Promise<QueryHost> {
+    checkStatus('QueryHost.start', status);
     checkOptions(options);
     const host = new QueryHost(status, options);
     try {

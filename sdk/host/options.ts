@@ -1,6 +1,7 @@
 import {MusterError} from '../../protocol/errors.ts';
 import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
+import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import type {RateLimit} from '../../protocol/rate-limiter.ts';
 import {asCount} from '../../protocol/server-info.ts';
 import type {StatisticsOptions} from './statistics.ts';
@@ -47,7 +48,39 @@ export interface QueryHostOptions {
   onError?: (error: MusterError) => void;
 }
 
+const OPTION_NAMES: NamesOf<QueryHostOptions> = {
+  port: true,
+  sharedPort: true,
+  address: true,
+  protocols: true,
+  webSocket: true,
+  lan: true,
+  playerDetail: true,
+  maxPlayersListed: true,
+  volatileKeys: true,
+  statistics: true,
+  secret: true,
+  rateLimit: true,
+  onError: true,
+};
+const PROTOCOL_NAMES: NamesOf<Record<QueryProtocol, unknown>> = {a2s: true, dqp: true, sqp: true, ping: true};
+const WEB_SOCKET_NAMES: NamesOf<WebSocketOptions> = {
+  port: true,
+  maxConnections: true,
+  maxConnectionsPerAddress: true,
+  idleTimeoutMs: true,
+};
+const STATISTICS_NAMES: NamesOf<StatisticsOptions> = {
+  tracker: true,
+  totals: true,
+  perPlayer: true,
+  keyFormat: true,
+  resolveKey: true,
+};
+const RATE_LIMIT_NAMES: NamesOf<RateLimit> = {perSecond: true, burst: true, maxKeys: true};
+
 export function checkOptions(options: QueryHostOptions): void {
+  checkAllNames(options);
   const {port, sharedPort, address, protocols = {}, webSocket, rateLimit, maxPlayersListed} = options;
   const ownPorts = [...Object.values(protocols), webSocket].map((choice) =>
     typeof choice === 'object' ? choice.port : undefined,
@@ -68,8 +101,19 @@ export function checkOptions(options: QueryHostOptions): void {
   )
     throw invalidOption("each of webSocket's limits must be at least 1, and below 2 ** 31");
   if (options.secret === '') throw invalidOption('secret must not be empty');
-  Object.keys(protocols).forEach(checkProtocol);
   checkPlayerDetail(options.playerDetail ?? 'full');
+}
+
+function checkAllNames(options: QueryHostOptions): void {
+  checkNames("A QueryHost's options", options, OPTION_NAMES);
+  const {protocols = {}, webSocket = false, statistics = {}, rateLimit = {}} = options;
+  checkNames('The option protocols', protocols, PROTOCOL_NAMES);
+  checkNames('The option statistics', statistics, STATISTICS_NAMES);
+  checkNames('The option rateLimit', rateLimit, RATE_LIMIT_NAMES);
+  if (typeof webSocket !== 'boolean') checkNames('The option webSocket', webSocket, WEB_SOCKET_NAMES);
+  for (const [name, choice = true] of Object.entries(protocols)) {
+    if (typeof choice !== 'boolean') checkNames(`The option protocols.${name}`, choice, {port: true});
+  }
 }
 
 export function checkProtocol(name: string): void {

@@ -2,6 +2,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {isIPv4} from 'node:net';
 import {type Endpoint, formatEndpoint} from '../../protocol/address.ts';
 import {MusterError} from '../../protocol/errors.ts';
+import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import {BEACON_PORTS, readLanIdentity, SWEPT_PORT_COUNT} from '../../protocol/lan.ts';
 import {asCount} from '../../protocol/server-info.ts';
 import {aborted} from '../query/aborted.ts';
@@ -23,6 +24,14 @@ export interface LanOptions {
   onProgress?: (servers: LanServer[]) => void;
 }
 
+const OPTION_NAMES: NamesOf<LanOptions> = {
+  networks: true,
+  maxSweptAddresses: true,
+  waitMs: true,
+  signal: true,
+  onProgress: true,
+};
+
 /** Each swept address takes a place in the system's ARP table, which on Linux has 1,024. */
 const DEFAULT_MAX_SWEPT_ADDRESSES = 768;
 const SWEEP_STEP = {addresses: 8, ms: 10};
@@ -34,6 +43,7 @@ const LOOPBACK_NETWORK = '127.0.0.1/28';
 
 /** Finds the servers on this machine and its networks, with no master. Each is given once. */
 export async function discoverLan(options: LanOptions = {}): Promise<LanServer[]> {
+  checkNames("discoverLan's options", options, OPTION_NAMES);
   const {maxSweptAddresses = DEFAULT_MAX_SWEPT_ADDRESSES, waitMs = 600, signal} = options;
   if (asCount(maxSweptAddresses) === undefined || asCount(waitMs) === undefined) {
     throw new MusterError(
@@ -45,6 +55,8 @@ export async function discoverLan(options: LanOptions = {}): Promise<LanServer[]
     LOOPBACK_NETWORK,
     ...ownNetworks().filter((cidr) => !isLoopback(cidr)),
   ];
+  if (!Array.isArray(options.networks ?? []))
+    throw new MusterError('invalid_option', 'networks must be an array.');
   const subnets = networks.map((cidr) => new Subnet(cidr));
   const search = new Search(subnets, options);
   try {

@@ -3,6 +3,12 @@ import type {ListedAddress, ListEntry} from '../../protocol/list.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import type {LanServer} from './lan-server.ts';
 
+/** Lets a program read these two of any merged entry. */
+interface NotOnLan extends ListEntry {
+  IsLan?: undefined;
+  PingMs?: number;
+}
+
 type KeysOf = (server: ListEntry) => string[];
 
 /** Ways to know one server in both places, from the surest down. */
@@ -20,7 +26,7 @@ const RECOGNITIONS: KeysOf[] = [
 export function mergeLanServers<Listed extends ListEntry>(
   listed: readonly Listed[],
   lan: readonly LanServer[],
-): (Listed | LanServer)[] {
+): (LanServer | (Listed & NotOnLan))[] {
   const rest = new Set(listed);
   const twins = new Map<LanServer, Listed>();
   for (const keysOf of RECOGNITIONS) {

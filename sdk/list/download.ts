@@ -1,4 +1,5 @@
-import {messageOf, MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../protocol/errors.ts';
+import {failureReason} from './failure-reason.ts';
 
 /** A download that trickles is given up after this many timeouts. */
 const MAX_TIMEOUTS_PER_DOWNLOAD = 12;
@@ -72,9 +73,7 @@ export async function download(url: string, options: DownloadOptions & Attempt):
     signal?.throwIfAborted();
     if (error instanceof MusterError) throw error;
     if (error instanceof SyntaxError) throw badReply('the reply is not JSON');
-    // Node says only "fetch failed", and keeps the reason in the cause.
-    const reason = (error instanceof Error && error.cause) || error;
-    throw new MusterError('unreachable', messageOf(reason), {cause: error});
+    throw new MusterError('unreachable', failureReason(error), {cause: error});
   } finally {
     clearTimeout(silence);
     clearTimeout(deadline);

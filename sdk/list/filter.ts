@@ -1,4 +1,6 @@
 import {formatEndpoint} from '../../protocol/address.ts';
+import {MusterError} from '../../protocol/errors.ts';
+import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {fold, oncePerEntry} from './fold.ts';
 import {LABEL_FIELDS, LABELS} from './labels.ts';
@@ -23,6 +25,22 @@ export interface ServerFilter {
   notOffline?: boolean;
 }
 
+const FILTER_NAMES: NamesOf<ServerFilter> = {
+  search: true,
+  game: true,
+  map: true,
+  mode: true,
+  version: true,
+  region: true,
+  country: true,
+  tags: true,
+  notEmpty: true,
+  notFull: true,
+  noPassword: true,
+  official: true,
+  notOffline: true,
+};
+
 type Test = (server: ListEntry) => boolean | undefined;
 
 const searchText = oncePerEntry(({Name, Game, Map, Mode, Region, Tags = [], IP, Port}) =>
@@ -34,6 +52,7 @@ export function filterServers<Server extends ListEntry>(
   servers: readonly Server[],
   filter: ServerFilter,
 ): Server[] {
+  checkFilter(filter);
   const tests: Test[] = [];
   if (filter.notEmpty) tests.push(({Players = 0}) => Players > 0);
   if (filter.notFull) tests.push(({Players = 0, MaxPlayers = 0}) => MaxPlayers === 0 || Players < MaxPlayers);
@@ -56,6 +75,16 @@ export function filterServers<Server extends ListEntry>(
     });
   }
   return tests.reduce((kept, test) => kept.filter(test), [...servers]);
+}
+
+function checkFilter(filter: ServerFilter): void {
+  checkNames('A filter', filter, FILTER_NAMES);
+  const isText = (value: unknown): boolean => typeof value === 'string';
+  const notText = (['search', ...LABELS] as const).find((name) => !isText(filter[name] ?? ''));
+  if (notText) throw new MusterError('invalid_option', `A filter's ${notText} must be a string.`);
+  const tags: unknown = filter.tags ?? [];
+  if (!Array.isArray(tags) || !tags.every(isText))
+    throw new MusterError('invalid_option', "A filter's tags must be an array of strings.");
 }
 
 /** Thousands of servers share a few labels, so each label is folded once. */

@@ -18,8 +18,9 @@ export class KnownMasters {
   learned: readonly LearnedMaster[] = [];
 
   constructor(urls: string | readonly string[]) {
-    this.configured = [...new Set([urls].flat().map(readMasterUrl))];
-    if (this.configured.length === 0) throw new MusterError('invalid_url', 'Give at least one master URL.');
+    this.configured = [...new Set([urls ?? []].flat().map(readMasterUrl))];
+    if (this.configured.length === 0)
+      throw new MusterError('invalid_url', 'masters must hold at least one URL.');
   }
 
   get all(): string[] {

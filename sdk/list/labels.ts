@@ -10,3 +10,5 @@ export const LABEL_FIELDS = {
 
 export type Label = keyof typeof LABEL_FIELDS;
 export const LABELS = Object.keys(LABEL_FIELDS) as Label[];
+
+export const SORT_KEYS = ['players', 'name', ...LABELS, 'ping'] as const;

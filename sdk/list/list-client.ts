@@ -1,5 +1,6 @@
 import {MusterError} from '../../protocol/errors.ts';
 import {isObject} from '../../protocol/fields.ts';
+import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {detailsFile} from '../../protocol/published.ts';
 import {type Attempt, download} from './download.ts';
@@ -25,6 +26,16 @@ export interface ListClientOptions extends FollowOptions {
   /** The age at which a list is stale, and other masters are asked for a fresher one. Default: 120. */
   staleAfterSeconds?: number;
 }
+
+const OPTION_NAMES: NamesOf<ListClientOptions> = {
+  masters: true,
+  storage: true,
+  staleAfterSeconds: true,
+  wholeListEverySeconds: true,
+  timeoutMs: true,
+  maxBytes: true,
+  fetch: true,
+};
 
 export interface ListResult {
   /** An entry that did not change is the same object as in the previous result. */
@@ -54,9 +65,10 @@ export class ListClient {
   #refreshing: Promise<ListResult> | undefined;
 
   constructor(options: ListClientOptions) {
+    checkNames("A ListClient's options", options, OPTION_NAMES);
     this.#options = {...options};
     this.#masters = new KnownMasters(options.masters);
-    this.#saved = new SavedState(options.storage, this.#masters.configured[0] ?? '');
+    this.#saved = new SavedState(options.storage, this.#masters.configured);
   }
 
   /** The masters that were given, then those that were learned. */
@@ -101,7 +113,7 @@ export class ListClient {
     const held = this.#list;
     if (freshest && (!held || this.#replaces(freshest, held))) {
       this.#adopt(freshest);
-      await this.#saved.save(this.#masters.learned, freshest);
+      await this.#saved.save(freshest);
       return this.#describe(freshest, 'master', failures);
     }
     if (!held) throw noMaster('a list', failures);
@@ -114,6 +126,7 @@ export class ListClient {
       const list = await follower.refresh(attempt);
       this.#followers.set(master, follower);
       this.#masters.learn(master, list.header.Masters);
+      this.#saved.learn(master, list.header.Masters);
       return list;
     };
     const isFresh = (list: FollowedList): boolean => this.#isFresh(list);

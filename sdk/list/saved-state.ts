@@ -1,8 +1,10 @@
+import {MusterError} from '../../protocol/errors.ts';
 import {isObject} from '../../protocol/fields.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
-import type {LearnedMaster} from './known-masters.ts';
+import {isDowngrade} from './download.ts';
+import {KnownMasters, type LearnedMaster} from './known-masters.ts';
 import type {FollowedList} from './list-follower.ts';
-import {readList} from './snapshot.ts';
+import {readList, type Snapshot} from './snapshot.ts';
 
 /** Where a client keeps things between runs. `localStorage` is one. Either method may throw. */
 export interface ListStorage {
@@ -13,57 +15,94 @@ export interface ListStorage {
 const LARGE_LIST_SERVERS = 1000;
 const LARGE_LIST_SAVE_EVERY_MS = 60_000;
 
-/** The masters and the list, each under a key of its own: a list that does not fit must not cost the masters. */
+/**
+ * The masters and the list, each under a key of its own: a list that does not fit must not cost the masters.
+ * Each configured master has its own circle, of the masters that it named or that named it. A later run
+ * finds a list through any member of a circle, and never through a master that was merely given beside it.
+ */
 export class SavedState {
   readonly #storage: ListStorage | undefined;
-  readonly #name: string;
+  readonly #circles: [url: string, circle: KnownMasters][];
   #listSavedAtMs = -Infinity;
 
-  constructor(storage: ListStorage | undefined, name: string) {
+  constructor(storage: ListStorage | undefined, configured: readonly string[]) {
+    if (storage && (typeof storage.getItem !== 'function' || typeof storage.setItem !== 'function')) {
+      const problem = 'storage must have getItem and setItem, as fileStorage(folder) and localStorage do.';
+      throw new MusterError('invalid_option', problem);
+    }
     this.#storage = storage;
-    this.#name = name;
+    this.#circles = configured.map((url) => [url, new KnownMasters(url)]);
   }
 
+  /** The most recently named first. */
   async loadMasters(): Promise<LearnedMaster[]> {
-    return (
-      (await this.#load('masters', (saved) => (Array.isArray(saved) ? saved : []).filter(isMaster))) ?? []
-    );
+    for (const [url, circle] of this.#circles) {
+      const saved = await this.#load('masters', url);
+      if (Array.isArray(saved)) circle.restore(saved.filter(isMaster));
+    }
+    return this.#circles.flatMap(([, {learned}]) => learned).sort(([, a], [, b]) => b - a);
   }
 
-  loadList(): Promise<FollowedList | undefined> {
-    return this.#load('list', (saved) => {
-      if (!isObject(saved)) return undefined;
-      const {master, ageSeconds, receivedAtMs, wholeAtMs} = saved;
-      if (typeof master !== 'string' || typeof ageSeconds !== 'number') return undefined;
-      if (typeof receivedAtMs !== 'number' || typeof wholeAtMs !== 'number') return undefined;
-      return {...readList(saved), master, ageSeconds, receivedAtMs, wholeAtMs};
-    });
-  }
-
-  async save(masters: readonly LearnedMaster[], list: FollowedList): Promise<void> {
-    await this.#store('masters', masters);
-    const {header, servers, master, ageSeconds, receivedAtMs, wholeAtMs} = list;
-    const isRecent = performance.now() - this.#listSavedAtMs < LARGE_LIST_SAVE_EVERY_MS;
-    if (isRecent && servers.length > LARGE_LIST_SERVERS) return;
-    this.#listSavedAtMs = performance.now();
-    await this.#store('list', {master, ageSeconds, receivedAtMs, wholeAtMs, ...header, Servers: servers});
-  }
-
-  async #load<Value>(kind: string, read: (saved: unknown) => Value): Promise<Value | undefined> {
+  /** The newest list of any circle. Call `loadMasters` first. */
+  async loadList(): Promise<FollowedList | undefined> {
+    const urls = new Set(this.#circles.flatMap(([, {all}]) => all));
+    const found = await Promise.all([...urls].map((url) => this.#load('list', url)));
+    const [newest] = found.filter(isList).sort((a, b) => b.receivedAtMs - a.receivedAtMs);
+    if (!newest) return undefined;
+    const {master, ageSeconds, receivedAtMs, wholeAtMs} = newest;
     try {
-      return read(JSON.parse((await this.#storage?.getItem(`muster ${kind} ${this.#name}`)) ?? 'null'));
+      return {...readList(newest), master, ageSeconds, receivedAtMs, wholeAtMs};
     } catch {
       return undefined;
     }
   }
 
-  async #store(kind: string, value: unknown): Promise<void> {
+  /** Takes in the masters that `source` named in a reply. */
+  learn(source: string, named: readonly string[]): void {
+    for (const [url, circle] of this.#circles) {
+      const isNamed = named.some((text) => normalizeMasterUrl(text) === url) && !isDowngrade(url, source);
+      if (isNamed || circle.all.includes(source)) circle.learn(source, named);
+    }
+  }
+
+  async save(list: FollowedList): Promise<void> {
+    const {header, servers, master, ageSeconds, receivedAtMs, wholeAtMs} = list;
+    const related = this.#circles.filter(([, {all}]) => all.includes(master));
+    for (const [url, {learned}] of related) await this.#store('masters', url, learned);
+    const home = related[0]?.[0] ?? master;
+    const isRecent = performance.now() - this.#listSavedAtMs < LARGE_LIST_SAVE_EVERY_MS;
+    if (isRecent && servers.length > LARGE_LIST_SERVERS) return;
+    this.#listSavedAtMs = performance.now();
+    await this.#store('list', home, {
+      master,
+      ageSeconds,
+      receivedAtMs,
+      wholeAtMs,
+      ...header,
+      Servers: servers,
+    });
+  }
+
+  async #load(kind: string, url: string): Promise<unknown> {
     try {
-      await this.#storage?.setItem(`muster ${kind} ${this.#name}`, JSON.stringify(value));
+      return JSON.parse((await this.#storage?.getItem(`muster ${kind} ${url}`)) ?? 'null');
+    } catch {
+      return undefined;
+    }
+  }
+
+  async #store(kind: string, url: string, value: unknown): Promise<void> {
+    try {
+      await this.#storage?.setItem(`muster ${kind} ${url}`, JSON.stringify(value));
     } catch {
       // A full or missing storage costs only the next run's head start.
     }
   }
+}
+
+function isList(value: unknown): value is Omit<FollowedList, keyof Snapshot> {
+  if (!isObject(value) || typeof value.master !== 'string') return false;
+  return [value.ageSeconds, value.receivedAtMs, value.wholeAtMs].every((time) => typeof time === 'number');
 }
 
 function isMaster(value: unknown): value is LearnedMaster {

@@ -1,8 +1,9 @@
+import {MusterError} from '../../protocol/errors.ts';
+import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {fold, oncePerEntry} from './fold.ts';
-import {LABEL_FIELDS, LABELS} from './labels.ts';
+import {LABEL_FIELDS, SORT_KEYS} from './labels.ts';
 
-export const SORT_KEYS = ['players', 'name', ...LABELS, 'ping'] as const;
 export type SortKey = (typeof SORT_KEYS)[number];
 
 export interface ServerOrder<Server = ListEntry> {
@@ -14,6 +15,8 @@ export interface ServerOrder<Server = ListEntry> {
   pingOf?: (server: Server) => number | undefined;
 }
 
+const ORDER_NAMES: NamesOf<ServerOrder> = {by: true, reverse: true, pingOf: true};
+
 // Larger than any rank, and small enough for their sums to stay exact.
 const LACKS_VALUE = 2 ** 28;
 const OFFLINE = 2 ** 29;
@@ -24,8 +27,12 @@ const nameKey = oncePerEntry(({Name}) => sortKey(Name).replace(/^[^\p{L}\p{N}]+/
 /** A sorted copy. Ties go by name and then by `ID`, so rows keep their places between refreshes. */
 export function sortServers<Server extends ListEntry & {PingMs?: number}>(
   servers: readonly Server[],
-  {by = 'players', reverse = false, pingOf = (server) => server.PingMs}: ServerOrder<Server> = {},
+  order: ServerOrder<Server> = {},
 ): Server[] {
+  checkNames('A sort order', order, ORDER_NAMES);
+  const {by = 'players', reverse = false, pingOf = (server) => server.PingMs} = order;
+  if (!SORT_KEYS.includes(by))
+    throw new MusterError('invalid_option', `A sort order's by must be one of ${SORT_KEYS.join(', ')}.`);
   const direction = reverse ? -1 : 1;
   const nameDirection = by === 'name' ? direction : 1;
   const rankOf = by === 'ping' ? pingOf : ranking(servers, by);

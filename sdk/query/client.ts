@@ -1,6 +1,7 @@
 import {type Endpoint, isIPv6} from '../../protocol/address.ts';
 import {MusterError} from '../../protocol/errors.ts';
-import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
+import {isObject, QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
+import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import {isPong, PING} from '../../protocol/ping.ts';
 import {asPeerAddress} from '../udp.ts';
 import {aborted} from './aborted.ts';
@@ -17,6 +18,21 @@ import type {Answer, QueryErrorCode, QueryOptions, QueryResult, QueryTarget} fro
 /** The most queries to one address and port at a time. Each needs a socket; further ones wait. */
 const MAX_LANES = 64;
 const MAX_TIMEOUT_MS = 3_600_000;
+
+const OPTION_NAMES: NamesOf<QueryOptions> = {
+  protocol: true,
+  timeoutMs: true,
+  attempts: true,
+  signal: true,
+  players: true,
+  rules: true,
+  teams: true,
+  metrics: true,
+  sections: true,
+  previous: true,
+  secret: true,
+  maxSignatureAgeSeconds: true,
+};
 
 type Asker = (conversation: Conversation, options: QueryOptions) => Promise<Answer>;
 
@@ -136,7 +152,10 @@ export class QueryClient {
   };
 }
 
-function checkOptions({host, port}: QueryTarget, options: QueryOptions): void {
+function checkOptions(target: QueryTarget, options: QueryOptions): void {
+  if (!isObject(target)) throw invalidOption('the target must be an object with a host and a port');
+  checkNames("A query's options", options, OPTION_NAMES);
+  const {host, port} = target;
   const {protocol, timeoutMs = DEFAULT_TIMEOUT_MS, attempts = DEFAULT_ATTEMPTS} = options;
   if (typeof host !== 'string' || host === '') throw invalidOption('host must be an address or a name');
   if (!Number.isInteger(port) || port < 1 || port > 65_535)

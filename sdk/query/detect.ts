@@ -1,6 +1,7 @@
 import {formatEndpoint} from '../../protocol/address.ts';
 import {codeOf, MusterError} from '../../protocol/errors.ts';
 import type {QueryProtocol} from '../../protocol/fields.ts';
+import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import {PROTOCOLS_BY_DETAIL} from '../../protocol/server-info.ts';
 import type {QueryClient} from './client.ts';
 import type {QueryOptions, QueryTarget} from './types.ts';
@@ -8,12 +9,17 @@ import type {QueryOptions, QueryTarget} from './types.ts';
 /** How much longer than the first answer a better protocol's may take, beyond its extra round trips. */
 const GRACE_MS = 400;
 
+type DetectOptions = Pick<QueryOptions, 'timeoutMs' | 'attempts' | 'signal'>;
+const OPTION_NAMES: NamesOf<DetectOptions> = {timeoutMs: true, attempts: true, signal: true};
+
 /** The protocol that says most among those that a server answers. All are tried at once. */
 export async function detectProtocol(
   client: QueryClient,
   target: QueryTarget,
-  {signal, ...options}: Pick<QueryOptions, 'timeoutMs' | 'attempts' | 'signal'> = {},
+  options: DetectOptions = {},
 ): Promise<QueryProtocol> {
+  checkNames("detectProtocol's options", options, OPTION_NAMES);
+  const {signal} = options;
   const enough = new AbortController();
   const either = AbortSignal.any(signal ? [signal, enough.signal] : [enough.signal]);
   let grace: NodeJS.Timeout | undefined;

@@ -1,6 +1,6 @@
 import {type Command, Option} from 'commander';
 import {HEARTBEAT_FIELDS, QUERY_PROTOCOLS} from '../../protocol/fields.ts';
-import {SORT_KEYS} from '../../sdk/list/sort.ts';
+import {SORT_KEYS} from '../../sdk/list/labels.ts';
 import type {AnnounceOptions} from './announce.ts';
 import type {DemoOptions} from './demo.ts';
 import type {ListOptions} from './list.ts';

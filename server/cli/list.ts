@@ -1,10 +1,11 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {codeOf} from '../../protocol/errors.ts';
+import {codeOf, messageOf} from '../../protocol/errors.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {harmless} from '../../protocol/text.ts';
 import {filterServers, type ServerFilter} from '../../sdk/list/filter.ts';
 import {ListClient, type ListResult} from '../../sdk/list/list-client.ts';
+import type {ListStorage} from '../../sdk/list/saved-state.ts';
 import {type SortKey, sortServers} from '../../sdk/list/sort.ts';
 import type {PingedServer} from '../../sdk/ping-servers.ts';
 import {lightFetch} from './light-fetch.ts';
@@ -52,9 +53,7 @@ const COLUMNS: (Column & {cell: (server: PingedServer) => Cell})[] = [
 
 export async function list(masters: string[], given: ListOptions): Promise<void> {
   const options = {...given, ping: given.ping || given.sort === 'ping'};
-  const storage = options.cache
-    ? (await import('../../sdk/file-storage.ts')).fileStorage(options.cache)
-    : undefined;
+  const storage = options.cache ? await cacheIn(options.cache) : undefined;
   const client = new ListClient({masters, storage, fetch: lightFetch});
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
@@ -69,8 +68,40 @@ export async function list(masters: string[], given: ListOptions): Promise<void>
   }
 }
 
+/** The list client goes on without a storage that fails, so the telling is done here, once. */
+async function cacheIn(folder: string): Promise<ListStorage> {
+  const files = (await import('../../sdk/file-storage.ts')).fileStorage(folder);
+  let isTold = false;
+  return {
+    ...files,
+    async setItem(key, value) {
+      try {
+        await files.setItem(key, value);
+      } catch (error) {
+        const reason = codeOf(error) === 'EEXIST' ? 'it is not a folder' : messageOf(error);
+        if (!isTold) console.error(harmless(`muster: Cannot write to --cache ${folder}: ${reason}.`));
+        isTold = true;
+      }
+    },
+  };
+}
+
 async function choose(all: readonly ListEntry[], options: ListOptions): Promise<PingedServer[]> {
-  const filter = {...options, version: options.gameVersion, tags: options.tag, noPassword: !options.password};
+  const {search, game, map, mode, region, country, notEmpty, notFull, notOffline, official} = options;
+  const renamed = {version: options.gameVersion, tags: options.tag, noPassword: !options.password};
+  const filter = {
+    search,
+    game,
+    map,
+    mode,
+    region,
+    country,
+    notEmpty,
+    notFull,
+    notOffline,
+    official,
+    ...renamed,
+  };
   // Whether a server is empty or full is judged by its own answer, where we ask for one.
   const candidates = options.ping
     ? await pingWithProgress(filterServers(all, {...filter, notEmpty: false, notFull: false}))
@@ -108,9 +139,11 @@ function print(result: ListResult, servers: PingedServer[], options: ListOptions
   for (const note of notes) console.error(`muster: ${harmless(note)}`);
 }
 
-function notesOn({failures, stale, ageSeconds, skipped}: ListResult): string[] {
+function notesOn({failures, source, stale, ageSeconds, skipped}: ListResult): string[] {
   const notes = failures.map(({master, message}) => `${master} gave no list: ${message}`);
-  if (stale) notes.push(`This list is stale: it is ${ageSeconds} s old.`);
+  if (source === 'saved')
+    notes.push(`No master gave a newer list, so this is the one from ${ageSeconds} s ago.`);
+  else if (stale) notes.push(`This list is stale: it is ${ageSeconds} s old.`);
   if (skipped > 0) notes.push(`Malformed entries that were left out: ${skipped}.`);
   return notes;
 }

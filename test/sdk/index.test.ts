@@ -25,10 +25,10 @@ test('the SDK reaches no code of the server, and none of its dependencies', asyn
   t.deepEqual(exports.toSorted(), Object.keys(await import('muster-masterserver/sdk')).sort());
 });
 
-test("a browser gets the list client alone, with nothing of Node's and no package", async (t) => {
+test("a browser gets the list client alone, with nothing of Node's and one small package", async (t) => {
   const {files, exports} = await bundle('browser');
   t.deepEqual(
-    files.filter((file) => !/^dist\/(sdk\/list|protocol)\//.test(file)),
+    files.filter((file) => !/^dist\/(sdk\/list|protocol)\/|node_modules\/fastest-levenshtein\//.test(file)),
     [],
   );
   t.true(exports.includes('ListClient'));

@@ -86,6 +86,34 @@ test('a later run knows the learned masters, and with all of them down gives the
   t.is(saved.failures.length, 2);
 });
 
+test('saved state is found through any configured master', async (t) => {
+  const [added, second] = [await serving(t, 'added'), await serving(t, 'second')];
+  const primary = await serving(t, 'primary', {Masters: [second.url]});
+  const storage = fileStorage(scratchDirectory());
+  const run = (...masters) => new ListClient({masters: masters.map(({url}) => url), storage});
+  await run(primary, second).refresh();
+  t.deepEqual(namesIn(await run(second).saved()), ['primary']);
+  t.deepEqual(namesIn(await run(added, primary).saved()), ['primary']);
+  added.stop();
+  primary.stop();
+  t.like(await run(added, primary).refresh(), {master: second.url, stale: false});
+  t.deepEqual(namesIn(await run(primary).saved()), ['second']);
+});
+
+test('unrelated masters that share a storage keep their own lists and learned masters', async (t) => {
+  const [stranger, second] = [await serving(t, 'stranger'), await serving(t, 'second')];
+  const primary = await serving(t, 'primary', {Masters: [second.url]});
+  const storage = fileStorage(scratchDirectory());
+  const run = (...masters) => new ListClient({masters: masters.map(({url}) => url), storage});
+  await run(primary).refresh();
+  t.is(await run(stranger).saved(), undefined);
+  await run(stranger, primary).refresh();
+  t.deepEqual(namesIn(await run(primary).saved()), ['primary']);
+  const alone = run(stranger);
+  t.deepEqual(namesIn(await alone.saved()), ['stranger']);
+  t.deepEqual(alone.masters, [stranger.url]);
+});
+
 test('storage that is full, missing or damaged does no harm', async (t) => {
   const {url} = await serving(t, 'a');
   const refresh = async (storage) => namesIn(await new ListClient({masters: url, storage}).refresh());

@@ -1,3 +1,5 @@
+import {writeFileSync} from 'node:fs';
+import {join} from 'node:path';
 import {gzipSync} from 'node:zlib';
 import test from 'ava';
 import {startGame} from '../../helpers/game.ts';
@@ -82,5 +84,19 @@ test('with no master the command fails in one line, unless --cache has a list', 
   const {code, stdout, stderr} = await runMuster(t, cached);
   t.is(code, 0);
   t.regex(stdout, /3 servers/);
-  t.regex(stderr, /stale/);
+  t.regex(stderr, /No master gave a newer list, so this is the one from \d+ s ago/);
+});
+
+test('a cache that cannot be written is told of once, and the list is still printed', async (t) => {
+  const {url} = await scriptedMaster(t, {'list.json': listFile(SERVERS)});
+  const file = join(scratchDirectory(), 'file');
+  writeFileSync(file, '');
+  const {code, stdout, stderr} = await runMuster(t, ['list', url, '--cache', file]);
+  t.deepEqual([code, stderr], [0, `muster: Cannot write to --cache ${file}: it is not a folder.\n`]);
+  t.regex(stdout, /3 servers/);
+});
+
+test('https to a port that speaks plain HTTP fails in one line that suggests http://', async (t) => {
+  const {url} = await scriptedMaster(t);
+  t.regex((await runMuster(t, ['list', url.replace('http:', 'https:')])).stderr, /^.*try http:.*\n$/);
 });
