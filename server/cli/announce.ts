@@ -61,6 +61,8 @@ export async function announce(options: AnnounceOptions): Promise<void> {
   }
 
   const body = {Event: 'mapLoad', ...stated} as HeartbeatBody;
+  if (stated.Port === undefined) throw missing('port');
+  if (stated.Name === undefined && String(body.Event).toLowerCase() !== 'shutdown') throw missing('name');
   readHeartbeat(body);
   const reports = await Promise.all(masters.map((master) => postOnce(master, body, {address, timeoutMs})));
   if (!reports.some(({accepted}) => accepted)) process.exitCode = 1;
@@ -69,6 +71,11 @@ export async function announce(options: AnnounceOptions): Promise<void> {
     if (accepted) console.log(`Posted to ${master}`);
     for (const {message} of problems) console.error(`muster: ${master}: ${message}`);
   }
+}
+
+function missing(flag: keyof typeof FIELD_OF_FLAG): MusterError {
+  const message = `--${flag} is required, unless --query or a --status file gives ${FIELD_OF_FLAG[flag]}.`;
+  return new MusterError('invalid_option', message);
 }
 
 /** The fields of the status file and of the flags, under their usual spellings. */

@@ -24,7 +24,8 @@ const COLUMNS: Column[] = [
 export async function lan({network, sweep, wait, json}: LanFlags): Promise<void> {
   const servers = sortServers(await discoverLan({networks: network, maxSweptAddresses: sweep, waitMs: wait}));
   if (json) return printJson(servers);
-  if (servers.length === 0) return console.log('No server answered on this machine or its networks.');
+  const searched = network?.join(' or ') ?? 'this machine or its networks';
+  if (servers.length === 0) return console.log(`No server answered on ${searched}.`);
   const rows = servers.map((server) => [
     server.Name,
     formatEndpoint(server.IP, server.Port),

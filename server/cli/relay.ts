@@ -59,7 +59,8 @@ export async function relay({
   const timeoutMs = Math.min(2000, Math.max(500, intervalMs));
   const status = new ServerStatus();
   let announcer: Announcer | undefined;
-  let misses = 0;
+  // A server that has never answered is more likely at another port than loading, so one miss is told.
+  let misses = MISSES_UNTIL_DOWN - 1;
 
   async function relayAnswer(answer: QueryResult): Promise<void> {
     const {fields, details} = readStatus({...listableFacts(answer, target), ...stated});

@@ -108,6 +108,12 @@ test('muster lan prints a table', async (t) => {
   t.regex(stdout, new RegExp(`^Dockside +${at(3)}:7777 .* pier +2/8 +\\d+ +dqp \\d+$`, 'm'));
 });
 
+test('muster lan names the network where it found nothing', async (t) => {
+  const [network] = loopbackNetwork().networks;
+  const {stdout} = await runMuster(t, ['lan', '--network', network, '--wait', '0', '--sweep', '0']);
+  t.is(stdout, `No server answered on ${network}.\n`);
+});
+
 test('the sweep follows from address and mask, nearest first, and is bounded', (t) => {
   const sweep = (limit, ...networks) =>
     addressesToSweep(

@@ -5,6 +5,7 @@ import {readHeartbeat} from '../../../protocol/heartbeat.ts';
 import {listable} from '../../../protocol/text.ts';
 import {startGame} from '../../helpers/game.ts';
 import {runMuster, startMuster} from '../../helpers/process.ts';
+import {startScriptedServer} from '../../helpers/query.ts';
 import {scratchDirectory} from '../../helpers/scratch.ts';
 import {scriptedMaster} from '../../helpers/scripted-master.ts';
 import {until} from '../../helpers/wait.ts';
@@ -39,6 +40,7 @@ test('a bad field is refused before any post, and a post that no master takes fa
     code: 1,
     stderr: 'muster: Port must be a whole number from 1 to 65535.\n',
   });
+  t.regex((await announce('--port', '7777')).stderr, /^muster: --name is required/);
   t.deepEqual(master.posts, []);
   master.answer = (response) => response.writeHead(503).end('<html>');
   const {code, stdout} = await announce('--port', '7777', '--event', 'shutdown', '--json');
@@ -85,6 +87,15 @@ for (const protocol of ['a2s', 'dqp', 'sqp']) {
     t.deepEqual(master.posts.at(-1).body, {Event: 'shutdown', Port: 7777});
   });
 }
+
+test('--query tells of the first miss when the server has never answered', async (t) => {
+  const master = await scriptedMaster(t);
+  const {port} = await startScriptedServer(t, () => []);
+  // The second query is an hour away.
+  const flags = ['--master', master.url, '--query', `127.0.0.1:${port}`, '--interval', '3600'];
+  await startMuster(t, ['announce', ...flags]).printed(/answered none of .* not listed until it answers/);
+  t.deepEqual(master.posts, []);
+});
 
 test('relayed text loses only what a master would refuse', (t) => {
   t.is(listable('Cats & Dogs <EU> <3', 64), 'Cats & Dogs <EU> <3');
