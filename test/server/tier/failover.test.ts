@@ -4,7 +4,9 @@ import {isDeepStrictEqual} from 'node:util';
 import test from 'ava';
 import {Announcer, ListClient} from '../../../sdk/index.ts';
 import {startGame} from '../../helpers/game.ts';
+import {request} from '../../helpers/http.ts';
 import {prepareMaster} from '../../helpers/master.ts';
+import {startNginx} from '../../helpers/nginx.ts';
 import {startPingResponder} from '../../helpers/ping-responder.ts';
 import {freePort} from '../../helpers/scratch.ts';
 import {namesIn} from '../../helpers/scripted-master.ts';
@@ -80,6 +82,9 @@ test('players keep their list through the death of the primary, and the masters 
     [true, true, false],
   );
   await until(() => veteran.masters.filter(({listed}) => listed).length === 3);
+  const body = JSON.stringify({Event: 'shutdown', Port: 9});
+  const {headers} = await request(`${await startNginx(t, primary.config)}/heartbeat`, {body});
+  t.is(headers['x-muster-url'], primary.url, "the master's own URL passes through nginx");
   const regular = new ListClient({masters: primary.url});
   await regular.refresh();
   t.false([...regular.masters, ...veteran.masters.map(({url}) => url)].includes(impostor.url));
