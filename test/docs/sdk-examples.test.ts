@@ -31,9 +31,10 @@ test("the guide's examples list a game, keep it current, show it and take it awa
   t.deepEqual(untested, []);
   t.true(server.split('\n').length <= 12);
 
-  const first = run(server);
+  const ownSocket = "(await import('node:dgram')).createSocket('udp4').bind(0, '127.0.0.1');";
+  const first = run(server + ownSocket);
   await master.listed(([entry]) => entry.Map === 'ex_docks' && entry.SQPStatus === 'online');
-  t.like(await first.stop(), {code: 0, stderr: ''});
+  t.like(await first.stop('SIGINT'), {code: 0, stderr: ''});
   await master.listed((servers) => servers.length === 0);
 
   run(server + updates);
