@@ -8,6 +8,8 @@ import {badFile} from '../text-file.ts';
 import {BanList, BANS_FILE, readBans} from './bans.ts';
 import {readKeys, Whitelist, WHITELIST_FILE} from './whitelist.ts';
 
+const POLL_MS = 250;
+
 /** The whitelist and the bans in force. A file that breaks leaves its last good content in force. */
 export class AccessFiles {
   whitelist: Whitelist;
@@ -19,7 +21,10 @@ export class AccessFiles {
   readonly #whitelistPath: string;
   readonly #bansPath: string;
   #watcher: FSWatcher | undefined;
-  #backstop: NodeJS.Timeout | undefined;
+  #timers: NodeJS.Timeout[] = [];
+  /** `#stamp()` as of the last reading. */
+  #readStamp = '';
+  #wasBehind = false;
 
   /** Throws if a file is broken, since there is no good content to fall back on yet. */
   constructor(home: string, log: Logger) {
@@ -46,17 +51,31 @@ export class AccessFiles {
       this.#reload();
     });
     this.#watcher.on('error', (error) => this.#log.warn(`cannot watch ${this.#home}: ${messageOf(error)}`));
-    this.#backstop = setInterval(() => this.#reload(), backstopMs);
+    this.#timers = [setInterval(() => this.#poll(), POLL_MS), setInterval(() => this.#reload(), backstopMs)];
     await once(this.#watcher, 'ready').catch(() => {});
     this.#reload();
   }
 
   async close(): Promise<void> {
-    clearInterval(this.#backstop);
+    this.#timers.forEach(clearInterval);
     await this.#watcher?.close();
   }
 
+  /** The watcher misses a new mode or owner, and gives up on a file that it once could not read. */
+  #poll(): void {
+    const isBehind = this.#stamp() !== this.#readStamp;
+    // One more turn lets a write in place end.
+    if (isBehind && this.#wasBehind) this.#reload();
+    else this.#wasBehind = isBehind;
+  }
+
+  #stamp(): string {
+    return [this.#whitelistPath, this.#bansPath].map(stampOf).join();
+  }
+
   #reload(): void {
+    this.#readStamp = this.#stamp();
+    this.#wasBehind = false;
     this.#attempt(this.#whitelistPath, () => (this.whitelist = this.#readWhitelist()));
     this.#attempt(this.#bansPath, () => (this.bans = new BanList(readBans(this.#bansPath))));
   }
@@ -73,15 +92,26 @@ export class AccessFiles {
 
   #readWhitelist(): Whitelist {
     const path = this.#whitelistPath;
-    const keys = readKeys(path);
-    // An editor may be between removing the file and writing it.
-    if (!keys) throw badFile(path, 'it is gone');
+    // First, since a broken file holds keys too.
     try {
       if (process.platform !== 'win32' && (statSync(path).mode & 0o777) !== 0o600) chmodSync(path, 0o600);
     } catch (error) {
-      this.#log.warn(`cannot make ${path} private: ${messageOf(error)}`);
+      if (codeOf(error) !== 'ENOENT') this.#log.warn(`cannot make ${path} private: ${messageOf(error)}`);
     }
+    const keys = readKeys(path);
+    // An editor may be between removing the file and writing it.
+    if (!keys) throw badFile(path, 'it is gone');
     return new Whitelist(keys);
+  }
+}
+
+/** Differs after any change to a file's content, mode or owner. */
+function stampOf(path: string): string {
+  try {
+    const {ino, size, mtimeMs, ctimeMs} = statSync(path);
+    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  } catch (error) {
+    return String(codeOf(error));
   }
 }
 
