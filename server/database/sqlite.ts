@@ -80,7 +80,7 @@ class SqliteConnection implements Connection {
 }
 
 /** Loading the module prints an ExperimentalWarning, about which users can do nothing. */
-function loadSqlite(): typeof import('node:sqlite') {
+export function loadSqlite(): typeof import('node:sqlite') {
   const emitWarning = process.emitWarning.bind(process);
   process.emitWarning = () => {};
   try {

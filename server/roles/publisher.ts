@@ -1,11 +1,13 @@
 import {readFileSync} from 'node:fs';
 import {Counter, Histogram} from 'prom-client';
+import {MusterError} from '../../protocol/errors.ts';
 import {PAGE_FILES, type Site, SITE_FILE} from '../../protocol/published.ts';
 import {Directory} from '../../publisher/directory.ts';
 import {Pacer} from '../../publisher/pacer.ts';
 import {Publisher} from '../../publisher/publisher.ts';
 import {packageFile} from '../package-files.ts';
 import type {Settings} from '../settings/definitions.ts';
+import {DirectoryLock} from './directory-lock.ts';
 import {keepPresence} from './presence.ts';
 import type {RoleContext} from './role.ts';
 
@@ -13,7 +15,10 @@ import type {RoleContext} from './role.ts';
 const MAX_REFRESH_MS = 30_000;
 
 export async function startPublisher(context: RoleContext): Promise<undefined> {
-  const {settings, registry, metrics, repeat} = context;
+  const {settings, registry, metrics, repeat, onStop} = context;
+  const lock = new DirectoryLock(settings.publisher.directory);
+  lock.take();
+  onStop(() => lock.release());
   const directory = new Directory(settings.publisher.directory);
   const lagSeconds = new Histogram({
     name: 'muster_publish_lag_seconds',
@@ -37,7 +42,13 @@ export async function startPublisher(context: RoleContext): Promise<undefined> {
     onPublish: (seconds) => lagSeconds.observe(seconds),
   });
   await pacer.turn();
-  const publishing = repeat('publishing', () => pacer.turn());
+  const publishing = repeat('publishing', () => {
+    if (!lock.isHeld) {
+      publisher.noteFailure(new MusterError('directory_gone', `${directory.path} was emptied`));
+      lock.take();
+    }
+    return pacer.turn();
+  });
   await keepPresence(context, 'publisher', async (report) => {
     if (!publishing.isFailing) await report();
   });

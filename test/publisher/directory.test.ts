@@ -32,8 +32,11 @@ test.serial('a directory that was emptied is filled again', async (t) => {
   const master = await startMaster(t, {roles: ['api', 'publisher']});
   await master.post({Port: 1, Name: 'x', Details: {a: 1}});
   const {ID} = await master.listed(([server]) => server);
+  // Or it would fill the directory while that is being removed.
+  master.programs.publisher.child.kill('SIGSTOP');
   rmSync(master.directory, {recursive: true, maxRetries: 5});
   mkdirSync(master.directory, {recursive: true});
+  master.programs.publisher.child.kill('SIGCONT');
   await master.post({Port: 2, Name: 'y'});
   await master.listed((servers) => servers.length === 2);
   t.deepEqual((await master.get(`/servers/${ID}.json`)).json, {a: 1});
