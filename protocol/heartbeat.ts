@@ -12,7 +12,7 @@ import {
   MAX_CUSTOM_BYTES,
   STATUS_FIELDS,
 } from './fields.ts';
-import {describeJsonError} from './json.ts';
+import {parseJson} from './json.ts';
 import {nearestName} from './nearest-name.ts';
 import {Refusal, type Warning} from './reply.ts';
 import {hasVisibleText, quote} from './text.ts';
@@ -50,12 +50,10 @@ export function parseJsonBody(body: Uint8Array): unknown {
   } catch {
     throw new Refusal('invalid_json', 'The body is not valid UTF-8.');
   }
-  try {
-    return /[:,[]\s*-?\d{16}/.test(text) ? JSON.parse(text, keepLongIntegers) : JSON.parse(text);
-  } catch (error) {
-    const cause = text.trim() === '' ? 'it is empty' : describeJsonError(error);
-    throw new Refusal('invalid_json', `The body is not one JSON object: ${cause}.`);
-  }
+  return parseJson(
+    text,
+    (cause) => new Refusal('invalid_json', `The body is not one JSON object: ${cause}.`),
+  );
 }
 
 /** Checks a parsed body against every rule, and fills in the defaults. */
@@ -90,12 +88,6 @@ export function readHeartbeat(body: unknown): Heartbeat {
   }
   const {Event: event = 'timed', Details: details, APIKey: apiKey, Secret: secret} = others;
   return {event, fields: fields as ListedFields, details, apiKey, secret, warnings};
-}
-
-/** A 64-bit id would lose its last digits unnoticed; as a bigint it is refused where it would be published. */
-function keepLongIntegers(_key: string, value: unknown, context?: {source?: string}): unknown {
-  const source = context?.source ?? '';
-  return /^-?\d{16,}$/.test(source) && String(value) !== source ? BigInt(source) : value;
 }
 
 function inTableOrder(body: unknown): unknown[] {

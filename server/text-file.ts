@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
-import {describeJsonError} from '../protocol/json.ts';
+import {parseJson} from '../protocol/json.ts';
 
 /** A UTF-8 file without its BOM, or nothing if there is no such file. */
 export function readTextFile(path: string): string | undefined {
@@ -17,19 +17,14 @@ export function readTextFile(path: string): string | undefined {
 export function readJsonArrayFile(path: string): unknown[] | undefined {
   const text = readTextFile(path);
   if (text === undefined) return undefined;
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw badFile(
-      path,
-      text.trim() === ''
-        ? 'it is empty; write [] for an empty list'
-        : `it is not JSON: ${describeJsonError(error)}`,
-    );
-  }
+  if (text.trim() === '') throw badFile(path, 'it is empty; write [] for an empty list');
+  const value = parseJsonFile(path, text);
   if (!Array.isArray(value)) throw badFile(path, 'it must hold a JSON array');
   return value as unknown[];
+}
+
+export function parseJsonFile(path: string, text: string): unknown {
+  return parseJson(text, (cause) => badFile(path, `it is not JSON: ${cause}`));
 }
 
 export function badFile(path: string, problem: string): MusterError {

@@ -1,6 +1,6 @@
 import {MusterError} from '../../protocol/errors.ts';
 import {HEARTBEAT_FIELDS, type HeartbeatBody, isObject} from '../../protocol/fields.ts';
-import {parseJsonBody, readHeartbeat} from '../../protocol/heartbeat.ts';
+import {readHeartbeat} from '../../protocol/heartbeat.ts';
 import {type AnnouncerOptions, readOptions} from '../../sdk/announcer/options.ts';
 import {
   isAccepted,
@@ -11,7 +11,7 @@ import {
 } from '../../sdk/announcer/post.ts';
 import {routesTo} from '../../sdk/announcer/routes.ts';
 import {KnownMasters} from '../../sdk/list/known-masters.ts';
-import {badFile, readTextFile} from '../text-file.ts';
+import {badFile, parseJsonFile, readTextFile} from '../text-file.ts';
 import {printJson} from './print-json.ts';
 
 const FIELD_OF_FLAG = {
@@ -91,7 +91,7 @@ function readStated(options: AnnounceOptions): Record<string, unknown> {
 function readStatusFile(path: string): Record<string, unknown> {
   const text = readTextFile(path);
   if (text === undefined) throw badFile(path, 'there is no such file');
-  const fields = parseJsonBody(Buffer.from(text));
+  const fields = parseJsonFile(path, text);
   if (!isObject(fields)) throw badFile(path, 'it must hold a JSON object');
   const usual = (name: string): string =>
     Object.keys(HEARTBEAT_FIELDS).find((known) => known.toLowerCase() === name.toLowerCase()) ?? name;

@@ -23,10 +23,12 @@ for (const [text, message] of [
   ['["hunter2",]', /stray comma/],
   ['[hunter2]', /outside double quotes/],
   ['["hunter2" "b"]', /not JSON.*line 1/],
+  ['[\r\n"a",\r\n// hunter2\r\n"b"\r\n]\r\n', /line 3 holds/],
+  ['[\n"hunter2",\n]', /line 3 holds/],
   ['{"keys": ["hunter2"]}', /must hold a JSON array/],
   ['["hunter2", 5]', /item 2 is not a string/],
 ]) {
-  test(`the whitelist ${text} is refused, with no key in the message`, (t) => {
+  test(`the whitelist ${JSON.stringify(text)} is refused, with no key in the message`, (t) => {
     t.notRegex(t.throws(() => readKeys(fileWith(text)), {code: 'bad_file', message}).message, /hunter2/);
   });
 }

@@ -102,3 +102,13 @@ test('relayed text loses only what a master would refuse', (t) => {
   t.is(listable('<<b>b>two\r\nlines\u202E', 64), 'two lines');
   t.is(listable('🔥🔥🔥', 2), '🔥🔥');
 });
+
+test('a status file that is not JSON is named, with the line and none of its text', async (t) => {
+  const {url} = await scriptedMaster(t);
+  const file = join(scratchDirectory(), 'status.json');
+  writeFileSync(file, '{\n"APIKey": "hunter2",\n"Players": NaN,\n"Port": 1\n}\n');
+  const {code, stderr} = await runMuster(t, ['announce', '--master', url, '--status', file]);
+  t.is(code, 1);
+  t.regex(stderr, /^muster: cannot read .*status\.json: it is not JSON: line 3 .*\n$/);
+  t.notRegex(stderr, /ter2|Players/);
+});
