@@ -1,5 +1,5 @@
 import {readFileSync} from 'node:fs';
-import {MusterError} from '../../protocol/errors.ts';
+import {codeOf, MusterError} from '../../protocol/errors.ts';
 import type {Connection, Driver, Statement} from '../database/driver.ts';
 import {packageFile} from '../package-files.ts';
 import {newEpoch, STATE_COLUMNS} from './state.ts';
@@ -17,7 +17,7 @@ export async function prepareSchema(driver: Driver, connection: Connection): Pro
     await connection.run(probes);
   } catch (error) {
     if (!driver.isMissingTable(error)) throw error;
-    for (const table of tables) await connection.run([table]);
+    await createTables(driver, connection, tables);
   }
 
   const [rows] = await connection.run([['SELECT schemaVersion FROM muster_state']]);
@@ -31,6 +31,16 @@ export async function prepareSchema(driver: Driver, connection: Connection): Pro
       'newer_schema',
       `${driver.description} has schema version ${state.schemaVersion}, and this Muster knows ${SCHEMA_VERSION}; upgrade Muster`,
     );
+  }
+}
+
+async function createTables(driver: Driver, connection: Connection, tables: Statement[]): Promise<void> {
+  try {
+    for (const table of tables) await connection.run([table]);
+  } catch (cause) {
+    if (codeOf(cause) !== 'ER_TABLEACCESS_DENIED_ERROR') throw cause;
+    const remedy = `load ${packageFile('schema.sql')}, or grant its user CREATE`;
+    throw new MusterError('database', `${driver.description} lacks Muster's tables; ${remedy}`, {cause});
   }
 }
 
