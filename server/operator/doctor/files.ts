@@ -1,10 +1,12 @@
 import {existsSync, statSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {messageOf} from '../../../protocol/errors.ts';
+import {CHANGES_FOLDER, DETAILS_FOLDER} from '../../../protocol/published.ts';
 import {isInMemory} from '../../../publisher/directory.ts';
 import {BANS_FILE, isInForce, readBans} from '../../access/bans.ts';
 import {openCountries} from '../../access/countries.ts';
 import {readKeys, WHITELIST_FILE} from '../../access/whitelist.ts';
+import {embeddedStorePath} from '../../database/choose-driver.ts';
 import type {Settings} from '../../settings/definitions.ts';
 import {shellWord} from '../shell-word.ts';
 import {failed, type Finding, ok, warning} from './finding.ts';
@@ -37,6 +39,8 @@ export async function checkFiles(settings: Settings, config: string): Promise<Fi
     ...checkMode(config, hasSecret ? 0o027 : 0o022, hasSecret ? '600' : 'go-w'),
     ...checkMode(whitelist, 0o077, '600'),
     ...checkMode(bans, 0o002, 'o-w'),
+    // Whoever can write a folder can replace any file in it.
+    ...trustedFolders(settings).flatMap((folder) => checkMode(folder, 0o002, 'o-w')),
   ];
   const modes =
     faults.length > 0 ? faults : [ok('file modes', 'other users can neither read secrets nor write')];
@@ -60,11 +64,19 @@ async function checkReadable(
   }
 }
 
+function trustedFolders({home, publisher: {directory}}: Settings): string[] {
+  const published = ['.', CHANGES_FOLDER, DETAILS_FOLDER].map((name) => join(directory, name));
+  return [...new Set([home, dirname(embeddedStorePath(home)), ...published])];
+}
+
 function checkMode(path: string, forbidden: number, cure: string): Finding[] {
-  const mode = existsSync(path) ? statSync(path).mode & 0o777 : 0;
+  const mode = existsSync(path) ? statSync(path).mode & 0o1777 : 0;
   if ((mode & forbidden) === 0) return [];
   const message = `${path} has mode ${mode.toString(8)}, which is open to other users`;
-  return [failed('file modes', message, `Run: chmod ${cure} ${shellWord(path)}`)];
+  // A sticky folder, such as /tmp, is meant to be shared.
+  const remedy =
+    mode & 0o1000 ? 'Give the master a folder of its own.' : `Run: chmod ${cure} ${shellWord(path)}`;
+  return [failed('file modes', message, remedy)];
 }
 
 /** A missing folder is the publisher's fault, and shows in its check. */

@@ -99,6 +99,20 @@ test('faults in the files are found with nothing running, and nothing is made', 
   t.regex((await failures(master, {MUSTER_SERVER_PORT: 'x'})).settings, /port must be/);
 });
 
+test('a folder that everyone can write fails', async (t) => {
+  const master = await prepareMaster(t);
+  fs.mkdirSync(join(master.directory, 'servers'), {recursive: true, mode: 0o755});
+  for (const name of ['.', 'data', 'data/www', 'data/www/servers']) {
+    const folder = join(master.home, name);
+    fs.chmodSync(folder, 0o777);
+    t.true((await failures(master))['file modes'].endsWith(`chmod o-w ${folder}`));
+    fs.chmodSync(folder, 0o755);
+  }
+  t.is((await failures(master))['file modes'], undefined);
+  fs.chmodSync(master.home, 0o1777);
+  t.regex((await failures(master))['file modes'], /mode 1777.* -> Give the master a folder of its own/);
+});
+
 test('each fault of a MySQL database has its own remedy, and no password shows', async (t) => {
   const database = await startMariaDB(t);
   const url = await database.newDatabase();
