@@ -15,9 +15,16 @@ const UNIT_SECONDS: Record<string, number> = {s: 1, m: 60, h: 3600, d: 86_400, w
 /** A second ban of one target replaces the first. */
 export async function addBan(
   written: string,
-  options: SettingsSource & {reason?: string; until?: string},
+  options: SettingsSource & {reason?: string; until?: string; force?: boolean},
 ): Promise<void> {
   const target = readTarget(written);
+  if (target.endsWith('/0') && !options.force) {
+    const family = target.includes(':') ? 'IPv6' : 'IPv4';
+    throw new MusterError(
+      'bad_ban',
+      `${target} would ban every ${family} server, official ones too; add --force to do that`,
+    );
+  }
   const until = options.until === undefined ? undefined : readUntil(options.until.trim());
   const ban = {target, reason: options.reason?.trim() || undefined, until};
   const file = bansFile(options);
@@ -43,7 +50,7 @@ export function listBans({json, ...source}: SettingsSource & {json?: boolean}): 
   const bans = file.read().map((ban) => ({...ban, inForce: isInForce(ban)}));
   if (json) return printJson(bans);
   if (bans.length === 0) return reportEdit(file, 'There are no bans');
-  const rows = bans.map(({target, until = 'removed', reason, inForce}) => [
+  const rows = bans.map(({target, until = 'forever', reason, inForce}) => [
     target,
     inForce ? until : `${until} (ended)`,
     reason,

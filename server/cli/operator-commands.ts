@@ -45,6 +45,7 @@ function addBanCommands(group: Command): void {
     .argument('<target>', 'an address, a CIDR range, an address with a port, or a server ID')
     .option('--reason <text>', 'what the banned server is told')
     .option('--until <time>', 'when the ban ends: 12h, 7d, 2030-03-01 or 2030-03-01T12:00Z (default: never)')
+    .option('--force', 'allow a range of /0, which bans everyone')
     .allowUnknownOption()
     .action(async (target: string, options: SettingsSource) =>
       (await import('./ban.ts')).addBan(target, options),

@@ -60,7 +60,7 @@ export const DEFINITIONS = {
       'Peers whose X-Real-IP is believed, as comma-separated CIDR ranges.'),
     publicUrl: setting(optional(kinds.masterUrl), '',
       'The URL at which players and game servers reach this master.'),
-    geoipFile: setting(optional(kinds.text), '',
+    geoipFile: setting(optional(kinds.path), '',
       'An mmdb file that gives each entry a Country.'),
   },
   database: {
@@ -68,7 +68,7 @@ export const DEFINITIONS = {
       'mysql://user:password@host:3306/name, or empty for the embedded store in ./data.'),
   },
   publisher: {
-    directory: setting(kinds.text, 'data/www',
+    directory: setting(kinds.path, 'data/www',
       'Where the list is written. On a memory file system it is rewritten sooner.'),
   },
   masters: {
@@ -86,13 +86,13 @@ export const DEFINITIONS = {
   nginx: {
     listen: setting(listOf(hostPort('0.0.0.0')), '',
       'Where nginx listens. Empty means port 80, or 443 with a certificate, over IPv4 and IPv6.'),
-    certificate: setting(optional(kinds.text), '',
+    certificate: setting(optional(kinds.path), '',
       'A PEM certificate chain, which turns TLS on.'),
-    certificateKey: setting(optional(kinds.text), '',
+    certificateKey: setting(optional(kinds.path), '',
       "The certificate's PEM key, unless it is in the same file."),
     apiServers: setting(listOf(hostPort('127.0.0.1')), '',
       'The APIs that nginx spreads heartbeats over. Empty means the one at [SERVER] port.'),
-    cdnRanges: setting(ranges, '',
+    cdnRanges: setting(listOf(kinds.cdnRange), '',
       'The ranges of a CDN or load balancer in front of nginx, whose cdnHeader is believed.'),
     cdnHeader: setting(kinds.matching('the name of a header', /^[a-z][a-z0-9-]*$/i), 'X-Forwarded-For',
       "The header in which the CDN passes on the client's address."),

@@ -2,6 +2,7 @@ import {MusterError} from '../../protocol/errors.ts';
 
 export interface IniEntry {
   section: string;
+  sectionLine: number;
   key: string;
   value: string;
   line: number;
@@ -13,14 +14,15 @@ export interface IniEntry {
  */
 export function parseIni(text: string, path: string): IniEntry[] {
   const entries: IniEntry[] = [];
-  let section = '';
+  let [section, sectionLine] = ['', 0];
   for (const [index, raw] of text.split(/\r\n|\r|\n/).entries()) {
     const content = raw.trim();
     if (content === '' || /^[;#]/.test(content)) continue;
     const header = /^\[([^\]]*)\]\s*([;#].*)?$/.exec(content)?.[1];
     const [, key, rest = ''] = /^([\w.-]+)\s*=(.*)$/s.exec(content) ?? [];
-    if (header !== undefined) section = header.trim();
-    else if (key !== undefined) entries.push({section, key, value: readValue(rest), line: index + 1});
+    if (header !== undefined) [section, sectionLine] = [header.trim(), index + 1];
+    else if (key !== undefined)
+      entries.push({section, sectionLine, key, value: readValue(rest), line: index + 1});
     // The line is not quoted, since it may hold a password.
     else throw new MusterError('bad_setting', `${path}, line ${index + 1}: expected [SECTION] or key=value`);
   }

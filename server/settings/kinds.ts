@@ -45,6 +45,11 @@ export function matching(expected: string, pattern: RegExp): Kind<string> {
 
 export const text = matching('some text without control characters', /./);
 
+export const path = matching(
+  'a path with no control characters and no ~ at its start, which only a shell expands',
+  /^[^~]/,
+);
+
 export const secret: Kind<string> = {...text, isSecret: true};
 
 /** With no address given, the host is `defaultHost`. */
@@ -60,6 +65,11 @@ export function hostPort(defaultHost: string): Kind<HostPort> {
 }
 
 export const range: Kind<IPRange> = {expected: 'a CIDR range such as 10.0.0.0/8', read: parseRange};
+
+export const cdnRange: Kind<IPRange> = {
+  expected: `${range.expected} and never /0, which would let anyone list or delist servers at any address`,
+  read: (text) => (parseRange(text)?.[1] === 0 ? undefined : parseRange(text)),
+};
 
 export const masterUrl: Kind<string> = {
   expected: 'a URL such as https://master.example.com, with no password or query',

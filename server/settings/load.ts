@@ -54,7 +54,13 @@ export function loadSettings({config, local = false, env = process.env}: Setting
 
 function fromFile(text: string, path: string): Written {
   const written: Written = new Map();
-  for (const {section, key, value, line} of parseIni(text, path)) {
+  for (const {section, sectionLine, key, value, line} of parseIni(text, path)) {
+    if (section !== '' && !Object.hasOwn(DEFINITIONS, section.toLowerCase())) {
+      const nearest = nearestName(section, Object.keys(DEFINITIONS)).toUpperCase();
+      throw badSetting(
+        `${path}, line ${sectionLine}: unknown section ${quote(section)}; the nearest valid one is [${nearest}]`,
+      );
+    }
     const where = `${path}, line ${line}`;
     const label = `[${section}] ${key}`.toLowerCase();
     const known = KNOWN.find((candidate) => candidate.label.toLowerCase() === label);

@@ -64,12 +64,20 @@ test('bans are added, replaced, listed harmlessly and removed', async (t) => {
   t.is(read(bans).length, 2);
 });
 
+test('everyone can be banned with --force, and a ban with no end is listed as forever', async (t) => {
+  const {muster} = prepare(t);
+  await muster('ban', 'add', '0.0.0.0/0', '--force');
+  t.regex((await muster('ban', 'list')).stdout, /^0\.0\.0\.0\/0 +forever/m);
+});
+
 test('a mistake is one line, and changes nothing', async (t) => {
   const {cwd, muster} = prepare(t);
   for (const [args, message] of [
     [['ban', 'add', 'example.com'], /is not an address, a CIDR range/],
     [['ban', 'add', '192.0.2.1', '--until', '3M'], /--until must be a duration/],
     [['ban', 'add', '192.0.2.1', '--until', '2020-01-01'], /not in the future/],
+    [['ban', 'add', '0.0.0.0/0'], /every IPv4 server.*--force/],
+    [['ban', 'add', '2001:db8::/0'], /::\/0 would ban every IPv6 server/],
     [['ban', 'remove', '192.0.2.1'], /no ban of exactly 192\.0\.2\.1/],
     [['key', 'add', 'a\u001bb'], /control character U\+001B/],
     [['key', 'add', '--config', 'other.ini'], /no such file/],

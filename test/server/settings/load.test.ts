@@ -84,7 +84,14 @@ test('paths start at the folder of the file', (t) => {
 
 for (const [text, message, env] of [
   ['[SERVER]\n\nmaxServer=5', /line 3: unknown key maxServer .*nearest valid one is \[SERVER\] maxServers$/],
-  ['[SERVR]\nport=1', /unknown key port in section "SERVR".*\[SERVER\] port$/],
+  ['\n[SERVR]\nport=1', /line 2: unknown section "SERVR"; the nearest valid one is \[SERVER\]$/],
+  ['[WEB]\nport=1', /unknown key port in section "WEB".*\[SERVER\] port$/],
+  ['[NGINX]\ncdnRanges=127.0.0.2, 0.0.0.0/0', /cdnRanges must be .*never \/0/],
+  ['[NGINX]\ncdnRanges=::/0', /cdnRanges must be .*never \/0/],
+  ['[PUBLISHER]\ndirectory=~/www', /directory must be .*no ~ at its start/],
+  ['[SERVER]\ngeoipFile=~/geo.mmdb', /geoipFile must be .*no ~ at its start/],
+  ['[NGINX]\ncertificate=~me/cert.pem', /certificate must be .*no ~ at its start/],
+  ['[NGINX]\ncertificateKey=~/key.pem', /certificateKey must be .*no ~ at its start/],
   ['port=1', /before any \[SECTION\].*\[SERVER\] port$/],
   ['[SERVER]\nmaxServers=10,000', /maxServers must be a whole number from 1 .*not "10,000"/],
   ['[SERVER]\nallowPrivateIPs=flase', /allowPrivateIPs must be true or false/],
