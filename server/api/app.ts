@@ -71,8 +71,10 @@ export function createApp({settings, log, heartbeats, health, roster, onHeartbea
   app.use((context, next) => next().catch((error: unknown) => refuse(context, error)));
   app.use(router.routes());
   app.use((context) => {
-    if (router.match(context.path, context.method).path.length > 0) throw REFUSALS.wrongMethod;
-    sendFile(context);
+    const [route] = router.match(context.path, context.method).path;
+    if (!route) return sendFile(context);
+    context.set('Allow', route.methods.toSorted().join(', '));
+    throw REFUSALS.wrongMethod;
   });
   return app;
 }

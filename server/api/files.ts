@@ -46,7 +46,10 @@ export function fileServer(directory: string): (context: Context) => void {
       context.status = 204;
       return;
     }
-    if (context.method !== 'GET' && context.method !== 'HEAD') throw REFUSALS.wrongMethod;
+    if (context.method !== 'GET' && context.method !== 'HEAD') {
+      context.set('Allow', 'GET, HEAD, OPTIONS');
+      throw REFUSALS.wrongMethod;
+    }
 
     const isGzip = context.acceptsEncodings('gzip') === 'gzip';
     const {stats, body} = open(name, isGzip, context.res);

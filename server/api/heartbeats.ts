@@ -74,7 +74,8 @@ export class Heartbeats {
 function capRefusal({setting, limit}: Cap, {site, network}: {site: string; network: string}): Refusal {
   if (setting === 'maxServers') return new Refusal('list_full', `The list is full: ${setting} is ${limit}.`);
   const holder = setting === 'maxServersPerIPv6Site' ? site : network;
-  return new Refusal('too_many_servers', `${holder} already lists ${limit} servers, which is ${setting}.`);
+  const servers = limit === 1 ? '1 server' : `${limit} servers`;
+  return new Refusal('too_many_servers', `${holder} already lists ${servers}, which is ${setting}.`);
 }
 
 function unreachable(ip: string, {SQPPort, QueryProtocol}: ListedFields): Warning {

@@ -1,3 +1,4 @@
+import {siteWarning} from '../nginx/site.ts';
 import {type FileOutcome, type InitOptions, remainingSteps, writeHome} from '../operator/init.ts';
 
 const WORDING: Record<FileOutcome, (path: string) => string> = {
@@ -10,4 +11,6 @@ const WORDING: Record<FileOutcome, (path: string) => string> = {
 export async function init(folder: string, options: InitOptions): Promise<void> {
   const service = await writeHome(folder, options, (path, outcome) => console.log(WORDING[outcome](path)));
   console.log(`\n${remainingSteps(service)}`);
+  const warning = siteWarning(service.settings);
+  if (warning) console.error(warning);
 }

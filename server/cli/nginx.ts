@@ -1,7 +1,10 @@
-import {renderSite} from '../nginx/site.ts';
+import {renderSite, siteWarning} from '../nginx/site.ts';
 import {loadSettings, type SettingsSource} from '../settings/load.ts';
 
 export function printSite({listen, ...source}: SettingsSource & {listen?: string}): void {
   const env = listen === undefined ? process.env : {...process.env, MUSTER_NGINX_LISTEN: listen};
-  process.stdout.write(renderSite(loadSettings({...source, env})));
+  const settings = loadSettings({...source, env});
+  process.stdout.write(renderSite(settings));
+  const warning = siteWarning(settings);
+  if (warning) console.error(warning);
 }

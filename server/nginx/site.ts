@@ -36,10 +36,12 @@ type Values = Record<string, string | number | string[]>;
 
 /** `nginx/muster.conf`, filled in for these settings. */
 export function renderSite(settings: Settings): string {
+  const connection = connectionValues(settings);
   const values: Values = {
-    ...connectionValues(settings),
+    ...connection,
     ...limitValues(settings.server),
     ...fileValues(settings),
+    refusals: ERROR_PAGES.flatMap(([statuses, refusal]) => errorPage(statuses, refusal, connection.name)),
   };
   const template = readFileSync(packageFile('nginx/muster.conf'), 'utf8');
   return template.replace(
@@ -54,7 +56,14 @@ export function renderSite(settings: Settings): string {
   );
 }
 
-function connectionValues({server, nginx}: Settings): Values {
+/** Only a warning, since a proxy in front of nginx may take the path off. */
+export function siteWarning({server: {publicUrl}}: Settings): string | undefined {
+  const path = publicUrl ? new URL(publicUrl).pathname : '/';
+  if (path === '/') return undefined;
+  return `[SERVER] publicUrl has the path ${path}, but the nginx site serves only at /. Remove the path, unless a proxy in front takes it off.`;
+}
+
+function connectionValues({server, nginx}: Settings): Values & {name: string} {
   const {certificate, certificateKey, cdnRanges, cdnHeader} = nginx;
   const usualPort = certificate ? 443 : 80;
   const addresses =
@@ -112,11 +121,10 @@ function fileValues({publisher}: Settings): Values {
     fileHeaders: addHeaders(FILE_HEADERS),
     preflightHeaders: addHeaders({...FILE_HEADERS, ...PREFLIGHT_HEADERS}),
     pageHeaders: addHeaders({...FILE_HEADERS, ...PAGE_HEADERS}),
-    refusals: ERROR_PAGES.flatMap(([statuses, refusal]) => errorPage(statuses, refusal)),
   };
 }
 
-function errorPage(statuses: string, refusal: Refusal): string[] {
+function errorPage(statuses: string, refusal: Refusal, siteName: string): string[] {
   const status = REFUSAL_STATUS[refusal.code];
   const retry: Record<string, string> = refusal.retryAfterSeconds
     ? {'Retry-After': String(refusal.retryAfterSeconds)}
@@ -124,6 +132,7 @@ function errorPage(statuses: string, refusal: Refusal): string[] {
   const body = [
     'internal;',
     ...addHeaders({'Cache-Control': 'no-store', 'Access-Control-Allow-Origin': '*', ...retry}),
+    ...(status === 405 ? addHeaders({Allow: `$${siteName}_allow`}) : []),
     `return ${status} '${JSON.stringify(refusal)}';`,
   ];
   const path = `/refusal/${refusal.code}`;

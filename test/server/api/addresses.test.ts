@@ -94,3 +94,9 @@ test('a Secret joins a server’s addresses into one entry, with the same ID on 
   t.like(entry, {IP: '127.0.0.9', Map: 'over IPv4', Addresses: [{IP: '127.0.0.9'}, {IP: '2001:db8::9'}]});
   t.is((await other.listed(([server]) => server)).ID, entry.ID);
 });
+
+test('a cap of one is worded in the singular', async (t) => {
+  const master = await start(t, {maxServersPerIP: 1});
+  await master.post({Port: 1, Name: 'a'});
+  t.regex((await master.post({Port: 2, Name: 'b'})).json.message, /already lists 1 server,/);
+});

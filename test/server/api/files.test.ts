@@ -92,6 +92,7 @@ for (const [server, urlOf] of Object.entries({nginx: ({url}) => url, 'the API': 
     for (const name of ['.tmp/1', 'list.json.tmp']) writeFileSync(join(master.directory, name), '{');
     for (const path of [
       '/.tmp/1',
+      '/.lock',
       '/list.json.tmp',
       '/list.json.gz',
       '/LIST.JSON',
@@ -102,8 +103,18 @@ for (const [server, urlOf] of Object.entries({nginx: ({url}) => url, 'the API': 
       const {status, json} = await get(path);
       t.deepEqual([status, json.code], [404, 'not_found'], path);
     }
-    t.is((await get('/heartbeat')).json.code, 'method_not_allowed');
-    t.is((await get('/list.json', {}, 'DELETE')).json.code, 'method_not_allowed');
+    for (const [method, path, allow] of [
+      ['GET', '/heartbeat', 'POST'],
+      ['TRACE', '/masters?a', 'POST'],
+      ['POST', '/health', 'GET, HEAD'],
+      ['TRACE', '/health', 'GET, HEAD'],
+      ['DELETE', '/list.json', 'GET, HEAD, OPTIONS'],
+      ['POST', '/', 'GET, HEAD, OPTIONS'],
+    ]) {
+      const {json, headers} = await get(path, {}, method);
+      t.deepEqual([json.code, headers.allow], ['method_not_allowed', allow], `${method} ${path}`);
+    }
+    t.is((await get('/', {}, 'OPTIONS')).status, 204);
   });
 }
 

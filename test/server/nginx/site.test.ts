@@ -63,3 +63,12 @@ test('a bad --listen is named', async (t) => {
   t.is(code, 1);
   t.regex(stderr, /^muster: .*listen.* must be .*\n$/);
 });
+
+test('a publicUrl with a path gets a warning beside the site', async (t) => {
+  const cwd = scratchDirectory();
+  const print = (url) => runMuster(t, ['nginx'], {cwd, env: {MUSTER_SERVER_PUBLIC_URL: url}});
+  const {code, stdout, stderr} = await print('https://example.com/muster/');
+  t.is(code, 0);
+  t.regex(stderr, /has the path \/muster, but the nginx site serves only at \//);
+  t.like(await print('https://example.com/'), {stdout, stderr: ''});
+});
