@@ -6,11 +6,15 @@ export interface Cost {
 /** A little under a quarter of a core, and 5 MB a second to a disk, which writes out every version. */
 const FULL_RATE: Cost = {cpuMs: 0.24, diskBytes: 5000};
 
+/** A debt is paid off over about this many turns, so that one garbage collection holds nothing up. */
+const INSTALMENTS = 5;
+
 /** Spaces work out so that, over time, it costs no more than a share of what a publisher may use. */
 export class Allowance {
   /** Work may start again at this time. After a rest, that is at once. */
   freeAtMs = 0;
   readonly #share: number;
+  #paidUpAtMs = 0;
 
   constructor(share: number) {
     this.#share = share;
@@ -18,6 +22,7 @@ export class Allowance {
 
   spend({cpuMs, diskBytes}: Cost, startedMs: number): void {
     const earnedInMs = Math.max(cpuMs / FULL_RATE.cpuMs, diskBytes / FULL_RATE.diskBytes) / this.#share;
-    this.freeAtMs = Math.max(this.freeAtMs, startedMs) + earnedInMs;
+    this.#paidUpAtMs = Math.max(this.#paidUpAtMs, startedMs) + earnedInMs;
+    this.freeAtMs = startedMs + (this.#paidUpAtMs - startedMs) / INSTALMENTS;
   }
 }

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import {join} from 'node:path';
-import {gzipSync} from 'node:zlib';
 import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
 import {CHANGES_FOLDER, DETAILS_FOLDER} from '../protocol/published.ts';
+import {gzipOf, makePart, type Part} from './gzip-parts.ts';
 import {nextVersionStamp} from './version-stamp.ts';
 
 const TEMPORARY_FOLDER = '.tmp';
@@ -42,20 +42,23 @@ export class Directory {
     return fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : undefined;
   }
 
-  write(name: string, content: string | Buffer, level = 6): void {
-    const plain = typeof content === 'string' ? Buffer.from(content) : content;
-    this.writeParts(name, [plain], [gzipSync(plain, {level})]);
+  write(name: string, content: string | Buffer): void {
+    this.writeParts(name, [makePart(Buffer.from(content))]);
   }
 
   /** Replaces a file and its `.gz`, or neither if there is no room for both. */
-  writeParts(name: string, plain: Buffer[], gzipped: Buffer[]): void {
+  writeParts(name: string, parts: Part[]): void {
     const path = join(this.path, name);
     const temporary = join(this.path, TEMPORARY_FOLDER, String(process.pid));
     this.#explainFailure(() => {
       const stamp = nextVersionStamp(fs.statSync(`${path}.gz`, {throwIfNoEntry: false})?.mtimeMs);
       try {
-        this.#writeWhole(temporary, plain, stamp);
-        this.#writeWhole(`${temporary}.gz`, gzipped, stamp);
+        this.#writeWhole(
+          temporary,
+          parts.map(({plain}) => plain),
+          stamp,
+        );
+        this.#writeWhole(`${temporary}.gz`, gzipOf(parts), stamp);
         fs.renameSync(`${temporary}.gz`, `${path}.gz`);
         fs.renameSync(temporary, path);
       } catch (error) {

@@ -1,4 +1,5 @@
 import {constants, crc32, deflateRawSync} from 'node:zlib';
+import {copyOver} from './copy-over.ts';
 
 /** A stretch of a file, and the same stretch deflated so that it can stand anywhere in a gzip stream. */
 export interface Part {
@@ -9,10 +10,27 @@ export interface Part {
 const GZIP_HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
 const LAST_BLOCK = Buffer.from([0x03, 0x00]);
 
-export function makePart(plain: Buffer, level = 6): Part {
-  const output = deflateRawSync(plain, {level, finishFlush: constants.Z_SYNC_FLUSH});
-  // The output is a view of a 16 KiB chunk, which keeping it would pin.
-  return {plain, deflated: Buffer.copyBytesFrom(output)};
+/** Above this many bytes at once, quick compression gets a file out in half the time, a tenth larger. */
+const MUCH_TO_COMPRESS = 4.5 * 2 ** 20;
+
+export function compressionLevel(bytes: number): number {
+  return bytes > MUCH_TO_COMPRESS ? 2 : 6;
+}
+
+export function textPart(text: string): Part {
+  return makePart(Buffer.from(text));
+}
+
+export function joinParts(parts: Part[], separator: Part): Part[] {
+  return parts.flatMap((part) => [separator, part]).slice(1);
+}
+
+/** A `replaced` part must not be used again: the new one may take over its memory. */
+export function makePart(plain: Buffer, level = 6, replaced?: Part): Part {
+  // The default chunk of 16 KiB for each slice would soon set off a full garbage collection.
+  const chunkSize = constants.Z_MIN_CHUNK + (plain.length >> 2);
+  const output = deflateRawSync(plain, {level, chunkSize, finishFlush: constants.Z_SYNC_FLUSH});
+  return {plain, deflated: copyOver(replaced?.deflated, output)};
 }
 
 /** One ordinary gzip member, which any client can read, without compressing anything again. */

@@ -5,6 +5,7 @@ import {VERSION_TICK_MS} from './version-stamp.ts';
 
 const IDLE_AFTER_MS = 2000;
 const IDLE_POLL_MS = 50;
+const BUSY_POLL_MS = 80;
 
 export interface PacerOptions {
   /** How often `LastSeen` and `GeneratedAt` are brought up to date. */
@@ -14,7 +15,7 @@ export interface PacerOptions {
 }
 
 /**
- * Publishes at once when idle, and coalesces under load. Following the feed may use half of the allowance, and
+ * Publishes at once when idle, and coalesces under load. Following the feed may use most of the allowance, and
  * the list gets what is left, so the change files stay fresh however long the list takes.
  */
 export class Pacer {
@@ -22,7 +23,7 @@ export class Pacer {
   readonly #directory: Directory;
   readonly #options: PacerOptions;
   readonly #forAll = new Allowance(1);
-  readonly #forFeed = new Allowance(0.5);
+  readonly #forFeed = new Allowance(0.7);
   #spent: Cost | undefined;
   #changedMs = 0;
   #refreshAtMs = 0;
@@ -56,8 +57,13 @@ export class Pacer {
     } finally {
       this.#charge([this.#forAll], startedMs);
     }
-    const pollMs = startedMs - this.#changedMs < IDLE_AFTER_MS ? VERSION_TICK_MS : IDLE_POLL_MS;
-    return Math.max(startedMs + pollMs, this.#forFeed.freeAtMs) - performance.now();
+    return Math.max(startedMs + this.#pollMs(startedMs), this.#forFeed.freeAtMs) - performance.now();
+  }
+
+  #pollMs(nowMs: number): number {
+    if (nowMs - this.#changedMs > IDLE_AFTER_MS) return IDLE_POLL_MS;
+    // Each poll takes from what the list is waiting for, so the longer that wait, the fewer polls.
+    return Math.max(VERSION_TICK_MS, Math.min(BUSY_POLL_MS, (this.#forAll.freeAtMs - nowMs) / 2));
   }
 
   /** Charges all that the process has used since the last charge. Starting up is free. */

@@ -5,7 +5,6 @@ import {changeFile, HISTORY_FILE, LIST_FILE} from '../protocol/published.ts';
 import {DetailsFiles} from './details-files.ts';
 import type {Directory} from './directory.ts';
 import type {Feed, FeedHead} from './feed.ts';
-import {gzipOf} from './gzip-parts.ts';
 import {recordHistory} from './history.ts';
 import {ListingState} from './listing-state.ts';
 
@@ -55,12 +54,7 @@ export class Publisher {
   /** Only after a `follow` that succeeded. */
   writeList(): void {
     if (!this.#state || !this.#head) return;
-    const parts = this.#state.list.render(headerOf(this.#head));
-    this.#options.directory.writeParts(
-      LIST_FILE,
-      parts.map(({plain}) => plain),
-      gzipOf(parts),
-    );
+    this.#options.directory.writeParts(LIST_FILE, this.#state.list.render(headerOf(this.#head)));
     this.listBehindSinceMs = undefined;
   }
 

@@ -1,14 +1,13 @@
 import {formatTime, type ListHeader} from '../protocol/list.ts';
-import {makePart, type Part} from './gzip-parts.ts';
+import {copyOver} from './copy-over.ts';
+import {compressionLevel, joinParts, makePart, type Part, textPart} from './gzip-parts.ts';
 
 const SLICE = {entries: 64, bytes: 48 * 1024};
-/** With more dirty slices than this, quick compression gets the list out in half the time, a tenth larger. */
-const MANY_SLICES = 200;
 const MAX_WAITING_BYTES = 4 * 2 ** 20;
 
 const SEPARATOR = ',\n';
-const BETWEEN_SLICES = makePart(Buffer.from(SEPARATOR));
-const END = makePart(Buffer.from(']}\n'));
+const BETWEEN_SLICES = textPart(SEPARATOR);
+const END = textPart(']}\n');
 const SEEN_LENGTH = seenSuffix(0).length;
 
 interface Slice {
@@ -16,6 +15,7 @@ interface Slice {
   bytes: number;
   /** The entries live here, outside the JavaScript heap. */
   plain: Buffer;
+  /** Outdated unless it was made from this very `plain`. */
   part: Part | undefined;
 }
 
@@ -43,6 +43,7 @@ export class SlicedList {
   readonly #withRoom = new Set<Slice>();
   readonly #dirty = new Set<Slice>();
   #waitingBytes = 0;
+  #scratch: Buffer = Buffer.alloc(0);
 
   has(id: string): boolean {
     return this.#slots.has(id);
@@ -113,18 +114,25 @@ export class SlicedList {
   render(header: ListHeader): Part[] {
     this.#settle();
     const slices = [...this.#slices];
-    const level = slices.filter(({part}) => !part).length > MANY_SLICES ? 2 : 6;
-    const start = makePart(Buffer.from(`${JSON.stringify(header).slice(0, -1)},"Servers":[\n`));
-    const parts = slices.flatMap((slice) => [BETWEEN_SLICES, (slice.part ??= makePart(slice.plain, level))]);
-    return [start, ...parts.slice(1), END];
+    const outdated = slices.filter(({plain, part}) => part?.plain !== plain);
+    const level = compressionLevel(outdated.reduce((sum, {bytes}) => sum + bytes, 0));
+    for (const slice of outdated) slice.part = makePart(slice.plain, level, slice.part);
+    const start = textPart(`${JSON.stringify(header).slice(0, -1)},"Servers":[\n`);
+    return [
+      start,
+      ...joinParts(
+        slices.flatMap(({part}) => part ?? []),
+        BETWEEN_SLICES,
+      ),
+      END,
+    ];
   }
 
   /** Moves the waiting entries into their slices. */
   #settle(): void {
     for (const slice of this.#dirty) {
       if (slice.slots.length > 0) {
-        slice.plain = renderSlice(slice);
-        slice.part = undefined;
+        slice.plain = copyOver(slice.plain, renderSlice(slice, this.#scratchFor(slice)));
       } else {
         this.#slices.delete(slice);
         this.#withRoom.delete(slice);
@@ -132,6 +140,12 @@ export class SlicedList {
     }
     this.#dirty.clear();
     this.#waitingBytes = 0;
+  }
+
+  #scratchFor({slots, bytes}: Slice): Buffer {
+    const length = bytes + (slots.length - 1) * SEPARATOR.length;
+    if (length > this.#scratch.length) this.#scratch = Buffer.allocUnsafeSlow(2 * length);
+    return this.#scratch.subarray(0, length);
   }
 
   #sliceWithRoom(): Slice {
@@ -150,8 +164,7 @@ export class SlicedList {
   }
 }
 
-function renderSlice({slots, bytes, plain: previous}: Slice): Buffer {
-  const plain = Buffer.allocUnsafeSlow(bytes + (slots.length - 1) * SEPARATOR.length);
+function renderSlice({slots, plain: previous}: Slice, plain: Buffer): Buffer {
   let offset = 0;
   for (const slot of slots) {
     if (offset > 0) offset += plain.write(SEPARATOR, offset, 'latin1');

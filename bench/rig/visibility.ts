@@ -4,6 +4,8 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {gunzipSync} from 'node:zlib';
 import {atRate} from './posting.ts';
 
+/** Lets the burst that filled the list leave the narrowest change file. */
+const WARM_UP_SECONDS = 6;
 const SETTLE_MS = 4000;
 
 /**
@@ -11,6 +13,9 @@ const SETTLE_MS = 4000;
  * mark was in it. Versions are only linked while the clock runs, and read afterwards.
  */
 export async function measureVisibility({post, fleet, perSecond, seconds, files}) {
+  await atRate(perSecond, WARM_UP_SECONDS, (index) =>
+    post(fleet.at(-1 - (index % fleet.length)), {Map: `warm_${index}`}),
+  );
   const watched = files.map(keepVersions);
   const sentMs = [];
   await atRate(perSecond, seconds, (index) => {
