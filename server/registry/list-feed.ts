@@ -5,6 +5,10 @@ import type {Session, Transaction} from '../database/session.ts';
 import {Follower} from './follower.ts';
 import {mastersOf} from './state.ts';
 
+/** While its statistics lag behind a table that grew quickly, MariaDB would scan all of it for each page of IDs. */
+const SELECT_SHOWN = `SELECT ${SHOWN_COLUMNS.join()} FROM muster_servers /*! FORCE INDEX (id) */
+  WHERE id IN (?) AND hiddenMs = 0`;
+
 /** The registry as a publisher sees it. */
 export class ListFeed implements Feed {
   readonly #session: Session;
@@ -20,7 +24,7 @@ export class ListFeed implements Feed {
       restart: () => sink.restart(),
       async take(transaction, touches) {
         const rows = await transaction.read<ShownRow>(
-          `SELECT ${SHOWN_COLUMNS.join()} FROM muster_servers WHERE id IN (?) AND hiddenMs = 0`,
+          SELECT_SHOWN,
           touches.map(([id]) => id),
         );
         const rowsById = Map.groupBy(rows, ({id}) => id);
