@@ -2,6 +2,19 @@
 import {dirname, relative, resolve} from 'node:path';
 import {build} from 'esbuild';
 
+/** An `import` of a built-in module runs all its lazy getters, and one of a CommonJS package parses it twice. */
+const requireInstead = {
+  name: 'require instead',
+  setup({onResolve, onLoad}) {
+    onResolve({filter: /^[^./]/}, ({path, kind}) =>
+      kind === 'import-statement' ? {path, namespace: 'required'} : {path, external: true},
+    );
+    onLoad({filter: /./, namespace: 'required'}, ({path}) => ({
+      contents: `module.exports = require('${path}')`,
+    }));
+  },
+};
+
 /** Compiles a source file and what it imports into one file, in its usual place in dist/. */
 export function joinModules(source) {
   const keepApart = ({path, kind, resolveDir}) => {
@@ -16,8 +29,11 @@ export function joinModules(source) {
     bundle: true,
     format: 'esm',
     platform: 'node',
-    packages: 'external',
+    banner: {js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);"},
     logLevel: 'warning',
-    plugins: [{name: 'keep apart', setup: (setup) => setup.onResolve({filter: /\.ts$/}, keepApart)}],
+    plugins: [
+      {name: 'keep apart', setup: (setup) => setup.onResolve({filter: /\.ts$/}, keepApart)},
+      requireInstead,
+    ],
   });
 }

@@ -1,23 +1,35 @@
 import {musterPath} from '../../test/helpers/process.ts';
+import {scriptedMaster} from '../../test/helpers/scripted-master.ts';
 import {startFleetMaster} from '../rig/fleet-master.ts';
 import {bareStart, timeNode} from '../rig/start-up.ts';
 
-/** Whole runs against a small master, so that starting up is nearly all of the time. */
+const target = {atMost: 3};
+
+/** Runs against a small master, so that starting up is most of the time. */
 export default async function (run) {
   const {master, fleet} = await startFleetMaster(run, {size: 100, store: 'embedded'});
   const [{ip, body}] = fleet;
-  const baseline = bareStart();
+  const list = (await master.get('/list.json')).bytes;
+  const timed = await scriptedMaster(run);
+  let askedAtMs;
+  timed.answer = (response) => {
+    askedAtMs = performance.now();
+    response.end(list);
+  };
+
+  const baseline = await bareStart();
   const commands = [
-    {args: ['--help'], atMost: 3},
-    {args: ['list', master.url], atMost: 3},
-    {args: ['query', `${ip}:${body.SQPPort}`], atMost: 3},
+    {args: ['--help'], target},
+    {args: ['list', timed.url], note: ', until it asks', stoppedAtMs: () => askedAtMs, target},
+    {args: ['list', master.url], note: ', until it has printed 100 servers', target},
+    {args: ['query', `${ip}:${body.SQPPort}`], target},
     {args: ['announce', '--master', master.url, '--port', String(body.Port), '--event', 'shutdown']},
     {args: ['nginx']},
     {args: ['key', 'list']},
     {args: ['ban', 'list']},
   ];
-  for (const {args, atMost} of commands) {
-    const value = timeNode([musterPath, ...args], {cwd: master.home});
-    run.report({name: `muster ${args[0]}`, value, unit: 'ms', baseline, target: atMost && {atMost}});
+  for (const {args, note = '', stoppedAtMs, target} of commands) {
+    const value = await timeNode([musterPath, ...args], {cwd: master.home, stoppedAtMs});
+    run.report({name: `muster ${args[0]}${note}`, value, unit: 'ms', baseline, target});
   }
 }

@@ -67,5 +67,5 @@ async function measureColdStart(master) {
   await until(() => existsSync(join(master.directory, 'list.json')));
   const value = performance.now() - startMs;
 
-  return {name: 'Cold start to a full list', value, unit: 'ms', baseline: bareStart()};
+  return {name: 'Cold start to a full list', value, unit: 'ms', baseline: await bareStart()};
 }

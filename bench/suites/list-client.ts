@@ -1,10 +1,9 @@
-import {readFileSync, statSync} from 'node:fs';
+import {statSync} from 'node:fs';
 import {join} from 'node:path';
 import {filterServers, ListClient, sortServers} from '../../sdk/list/index.ts';
 import {takeOverClock} from '../../test/helpers/clock.ts';
-import {musterPath, start} from '../../test/helpers/process.ts';
+import {start} from '../../test/helpers/process.ts';
 import {makePublisher, makeStore} from '../../test/helpers/registry.ts';
-import {scriptedMaster} from '../../test/helpers/scripted-master.ts';
 import {percentile} from '../figures.ts';
 import {loopbackAddress, makeFleet} from '../fleet.ts';
 import {makeRandom} from '../random.ts';
@@ -79,38 +78,6 @@ async function measure(run, size) {
   report('later filter', {value: filterMs, baseline});
   report('first sort', {value: firstSortMs, baseline});
   report('later sort', {value: sortMs, baseline});
-  if (size <= 100) await measureStart(run, readFileSync(join(master.path, 'list.json.gz')));
-}
-
-async function measureStart(run, list) {
-  const master = await scriptedMaster(run);
-  const untilAskingMs = [];
-  let startMs;
-  master.answer = (response) => {
-    untilAskingMs.push(performance.now() - startMs);
-    response.writeHead(200, {'Content-Encoding': 'gzip'}).end(list);
-  };
-  const node =
-    (...args) =>
-    () => {
-      startMs = performance.now();
-      return start(run, process.execPath, args).ended;
-    };
-  const [bareMs, helpMs, listMs] = await mediansOf(15, [
-    node('-e', '0'),
-    node(musterPath, '--help'),
-    node(musterPath, 'list', master.url),
-  ]);
-  const against = {unit: 'ms', baseline: {name: 'node -e 0', value: bareMs}};
-  const target = {atMost: 3};
-  run.report({name: 'muster --help', value: helpMs, ...against, target});
-  run.report({
-    name: 'muster list, until its request arrives',
-    value: percentile(untilAskingMs, 0.5),
-    ...against,
-    target,
-  });
-  run.report({name: 'muster list, until it has printed that list and ended', value: listMs, ...against});
 }
 
 /**
