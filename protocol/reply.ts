@@ -49,7 +49,11 @@ export class Refusal extends MusterError<RefusalCode> {
   readonly retryAfterSeconds: number | undefined;
 
   constructor(code: RefusalCode, message: string, retryAfterSeconds?: number) {
+    // Nobody reads its stack, which would be the dearest part of turning a flood away.
+    const {stackTraceLimit} = Error as {stackTraceLimit?: number};
+    Object.assign(Error, {stackTraceLimit: 0});
     super(code, message);
+    Object.assign(Error, {stackTraceLimit});
     this.retryAfterSeconds = retryAfterSeconds;
   }
 

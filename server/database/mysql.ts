@@ -61,7 +61,7 @@ class MysqlConnection implements Connection {
   }
 
   run(statements: Statement[]): Promise<unknown[]> {
-    const sql = statements.map(([text, ...values]) => mysql.format(text, values)).join(';');
+    const sql = statements.map(([text, ...values]) => mysql.format(text, values.map(jsonAsBytes))).join(';');
     return this.#withDeadline(
       new Promise((resolve, reject) => {
         this.#client.query(sql, (error, results) => {
@@ -89,4 +89,10 @@ class MysqlConnection implements Connection {
         .catch(reject);
     });
   }
+}
+
+/** mysql2 escapes a text one quote at a time, which for JSON is several times slower than its hex for bytes. */
+function jsonAsBytes(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(jsonAsBytes);
+  return typeof value === 'string' && value.startsWith('{') ? Buffer.from(value) : value;
 }

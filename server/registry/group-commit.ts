@@ -1,7 +1,7 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {MusterError} from '../../protocol/errors.ts';
 
-/** Both well below MySQL's smallest usual `max_allowed_packet`, even when every character is escaped. */
+/** Both well below MySQL's smallest usual `max_allowed_packet`, even at six hex digits a character. */
 const MAX_BATCH = {items: 1000, characters: 2 ** 20};
 const MAX_QUEUE = {items: 10_000, characters: 16 * 2 ** 20};
 

@@ -1,4 +1,5 @@
 import {createServer} from 'node:http';
+import {setFlagsFromString} from 'node:v8';
 import {collectDefaultMetrics, Histogram, Registry as Metrics} from 'prom-client';
 import {chooseDriver} from '../database/choose-driver.ts';
 import {listen} from '../listen.ts';
@@ -22,6 +23,8 @@ export interface RunningRole {
 
 /** Starts one role in this process. */
 export async function startRole(role: RoleName, settings: Settings, name: string): Promise<RunningRole> {
+  // V8 would take what outlives one wait for the database to be long-lived, and leave it to full collections.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const log = createLog(role);
   const metrics = new Metrics();
   const commitSeconds = new Histogram({
