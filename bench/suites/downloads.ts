@@ -38,10 +38,20 @@ async function measure(run, size) {
     },
   ];
   const withoutNginx = await duringChurn(`${master.apiUrl}/list.json`);
-
-  await Promise.all(Object.values(master.programs).map((program) => program.stop()));
   const untouched = await prepareMaster(run, {publisher: {directory}});
   await untouched.startNginx();
+  // Tells what replacing the file costs nginx from what sharing the cores with the roles does.
+  run.report({
+    name: `List downloads during churn, on equally busy cores, ${describeSetup({size})}`,
+    value: figures[0].value,
+    unit: 'a second',
+    baseline: {
+      name: 'nginx with an untouched file, during the same churn',
+      value: await duringChurn(`${untouched.url}/list.json`),
+    },
+  });
+
+  await Promise.all(Object.values(master.programs).map((program) => program.stop()));
   for (const {what, value, file} of figures) {
     run.report({
       name: `${what} during churn, ${describeSetup({size})}`,
