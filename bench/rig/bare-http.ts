@@ -29,7 +29,8 @@ function rewrite() {
   }
 }
 
-createServer((request, response) => {
+// An idle connection that is closed just as it is used again would fail a post.
+createServer({keepAliveTimeout: 60_000}, (request, response) => {
   if (request.method === 'GET') return response.end((list ??= readFileSync(process.env.BENCH_FILE)));
   const chunks = [];
   request.on('data', (chunk) => chunks.push(chunk));
