@@ -19,7 +19,7 @@ export interface DownloadOptions {
   fetch?: Fetch;
   /** How long a master may stay silent, before or during a reply. Default: 10,000. */
   timeoutMs?: number;
-  /** The largest file that is read, after decompression. Default: 64 MiB. */
+  /** The largest file that is read, after decompression. Default: 160 MiB. */
   maxBytes?: number;
 }
 
@@ -36,7 +36,8 @@ export interface Download {
   masterTimeMs: number;
 }
 
-export const DEFAULT_MAX_BYTES = 64 * 1024 * 1024;
+/** Room for 10,000 entries of the largest size, so that spam cannot make a default master's list unreadable. */
+export const DEFAULT_MAX_BYTES = 160 * 1024 * 1024;
 
 /** Throws `unreachable`, or `bad_reply` when the master answered with anything but JSON of a sane size. */
 export async function download(url: string, options: DownloadOptions & Attempt): Promise<Download> {
