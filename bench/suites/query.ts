@@ -109,7 +109,7 @@ async function measureClient(run) {
 
 /** Starts servers in a process of their own, and gives their ports. */
 async function startServers(run, kind, count) {
-  const script = fileURLToPath(new URL('../query-servers.ts', import.meta.url));
+  const script = fileURLToPath(new URL('../rig/query-servers.ts', import.meta.url));
   const program = start(run, process.execPath, [...process.execArgv, script, kind, String(count)]);
   return JSON.parse((await program.printed(/^\[.*\]$/m))[0]);
 }

@@ -8,7 +8,8 @@ import {postAll} from '../rig/posting.ts';
 import {megabytesOf} from '../rig/usage.ts';
 import {heartbeatLoad} from '../rig/wrk.ts';
 
-const ASSAULT_MS = 30_000;
+/** Long enough for several lists, once the publisher has used up what it saved at rest. */
+const ASSAULT_MS = 120_000;
 const SAMPLE_MS = 100;
 
 export default async function (run) {

@@ -1,10 +1,10 @@
 // query-servers.ts echo|host COUNT: listens on loopback, and prints the ports.
 import {createSocket} from 'node:dgram';
 import {once} from 'node:events';
-import {QueryHost} from '../sdk/host/host.ts';
-import {ServerStatus} from '../sdk/status.ts';
-import {bindUdpSocket} from '../sdk/udp.ts';
-import {UNLIMITED} from '../test/helpers/query.ts';
+import {QueryHost} from '../../sdk/host/host.ts';
+import {ServerStatus} from '../../sdk/status.ts';
+import {bindUdpSocket} from '../../sdk/udp.ts';
+import {UNLIMITED} from '../../test/helpers/query.ts';
 
 async function echo() {
   const socket = createSocket('udp4');
