@@ -1,10 +1,11 @@
-// A process of game servers: node game-servers.ts FIRST COUNT PORT. Each has a socket at an address of its own.
+// A process of game servers: node game-servers.ts FIRST COUNT LIVE PORT. Each has a socket at an address of its own.
+// So have the silent ones, from LIVE on: Linux looks through every socket of a port before it finds that none matches.
 import {createSocket} from 'node:dgram';
 import {once} from 'node:events';
 import {QueryHost, ServerStatus} from '../../sdk/index.ts';
 import {loopbackAddress} from '../fleet.ts';
 
-const [first, count, port] = process.argv.slice(2).map(Number);
+const [first, count, live, port] = process.argv.slice(2).map(Number);
 const status = new ServerStatus({Name: 'Bench', Game: 'bench', Map: 'docks', Players: 3, MaxPlayers: 16});
 const rateLimit = {perSecond: 1e9, burst: 1e9};
 const host = await QueryHost.start(status, {sharedPort: port, lan: false, rateLimit});
@@ -12,7 +13,7 @@ const host = await QueryHost.start(status, {sharedPort: port, lan: false, rateLi
 await Promise.all(
   Array.from({length: count}, (_, offset) => {
     const socket = createSocket('udp4');
-    socket.on('message', (datagram, from) => host.handle(datagram, from, socket));
+    if (first + offset < live) socket.on('message', (datagram, from) => host.handle(datagram, from, socket));
     return once(socket.bind(port, loopbackAddress(first + offset)), 'listening');
   }),
 );

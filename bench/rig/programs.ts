@@ -19,11 +19,12 @@ export async function startBareHttp(run, {directory, file} = {}) {
   return port;
 }
 
-/** The first `count` servers of a fleet answer every protocol. Gives their query port. */
-export async function startGameServers(run, count) {
+/** The first `live` of a fleet's `count` servers answer every protocol. Gives their query port. */
+export async function startGameServers(run, count, live = count) {
   const port = await freePort();
   for (let first = 0; first < count; first += SOCKETS_PER_PROCESS) {
-    await startScript(run, 'game-servers.ts', [first, Math.min(SOCKETS_PER_PROCESS, count - first), port]);
+    const sockets = Math.min(SOCKETS_PER_PROCESS, count - first);
+    await startScript(run, 'game-servers.ts', [first, sockets, live, port]);
   }
   return port;
 }

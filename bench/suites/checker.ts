@@ -9,7 +9,7 @@ export default async function (run) {
   for (const size of run.sizes) {
     await run.scope(async (sized) => {
       const live = size * 0.9;
-      const SQPPort = await startGameServers(sized, live);
+      const SQPPort = await startGameServers(sized, size, live);
       const setups = [
         ...QUERY_PROTOCOLS.map((QueryProtocol) => ({QueryProtocol})),
         {QueryProtocol: 'ping', store: 'embedded'},

@@ -8,7 +8,7 @@ import {measureVisibility} from '../rig/visibility.ts';
 
 const SECONDS = 12;
 /** Each server changes about once a minute. */
-const rateOf = (size) => Math.max(5, size * 0.017);
+const rateOf = (size) => Math.max(5, Math.round(size * 0.017));
 
 export default async function (run) {
   const rewrite = await run.scope(measureRewrite);
