@@ -6,6 +6,8 @@ import {isOwnShare} from './share.ts';
 import {Wheel} from './wheel.ts';
 
 const MAX_IN_FLIGHT = 8192;
+/** Of those, begun since the last tick. More answers at once would look like an overflow to the query client. */
+const MAX_BURST = 768;
 
 export interface CheckerOptions {
   name: string;
@@ -27,6 +29,7 @@ export class Checker implements TargetSink {
   readonly #options: CheckerOptions;
   readonly #watched = new Map<string, Watched>();
   readonly #waiting = new Set<Watched>();
+  readonly #burst = new Set<Watched>();
   readonly #unsaved = new Map<string, CheckResult>();
   readonly #wheel: Wheel<Watched>;
   /** After a restart of the feed: the servers that it has not named again yet. */
@@ -73,6 +76,7 @@ export class Checker implements TargetSink {
     for (const server of this.#wheel.due(nowMs)) {
       if (server.isOwn && !server.isInFlight) this.#waiting.add(server);
     }
+    this.#burst.clear();
     this.#send();
     return this.#wheel.tickMs - (nowMs % this.#wheel.tickMs);
   }
@@ -111,14 +115,16 @@ export class Checker implements TargetSink {
 
   #send(): void {
     for (const server of this.#waiting) {
-      if (this.#inFlight === MAX_IN_FLIGHT) return;
+      if (this.#inFlight === MAX_IN_FLIGHT || this.#burst.size === MAX_BURST) return;
       this.#waiting.delete(server);
+      this.#burst.add(server);
       this.#inFlight++;
       server.isInFlight = true;
       void this.#options.probe(server).then((result) => {
         server.isInFlight = false;
+        const isBurstHalved = this.#burst.delete(server) && this.#burst.size === MAX_BURST / 2;
         // Refilling in batches keeps a long queue from being walked once for each answer.
-        if (--this.#inFlight === MAX_IN_FLIGHT / 2) this.#send();
+        if (--this.#inFlight === MAX_IN_FLIGHT / 2 || isBurstHalved) this.#send();
         if (this.#watched.get(server.stored.endpoint) === server) this.#judge(server, result);
       });
     }

@@ -74,10 +74,21 @@ test('only failures in a row count, and never our own trouble', async (t) => {
 test('a server has one check at a time, and all together are bounded', (t) => {
   const {checker, asked, pass} = makeChecker();
   for (let index = 1; index <= 20_000; index++) checker.take(row(index).endpoint, row(index));
-  pass(INTERVAL_MS);
-  pass(INTERVAL_MS);
+  for (let round = 0; round < 12; round++) pass(INTERVAL_MS);
   t.is(asked.length, 8192);
   t.is(new Set(asked.map(({port}) => port)).size, 8192);
+});
+
+test('many new servers are asked in bursts, each let out by answers or by the next tick', async (t) => {
+  const {checker, asked, pass, answer} = makeChecker();
+  for (let index = 1; index <= 5000; index++)
+    checker.take(row(index).endpoint, row(index, {status: 'pending'}));
+  checker.caughtUp();
+  t.is(asked.length, 768);
+  await answer('answered');
+  t.is(asked.length, 768);
+  pass(0);
+  t.is(asked.length, 2 * 768);
 });
 
 test('a server that has gone is not asked, and its late answer is dropped', async (t) => {
