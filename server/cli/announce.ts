@@ -62,8 +62,9 @@ export async function announce(options: AnnounceOptions): Promise<void> {
 
   const body = {Event: 'mapLoad', ...stated} as HeartbeatBody;
   if (stated.Port === undefined) throw missing('port');
-  if (stated.Name === undefined && String(body.Event).toLowerCase() !== 'shutdown') throw missing('name');
-  readHeartbeat(body);
+  // Whether a name is needed depends on the event, so a misspelt event is reported first.
+  const {event} = readHeartbeat({...body, Name: stated.Name ?? 'unnamed'});
+  if (stated.Name === undefined && event !== 'shutdown') throw missing('name');
   const reports = await Promise.all(masters.map((master) => postOnce(master, body, {address, timeoutMs})));
   if (!reports.some(({accepted}) => accepted)) process.exitCode = 1;
   if (json) return printJson(reports);

@@ -34,13 +34,19 @@ function addList(command: Command): void {
     .option('--reverse', 'turn the order round')
     .option('--limit <n>', 'print only the first n', numberBetween(1, 1_000_000, {whole: true}))
     .option('--watch', 'keep printing the list as it changes')
-    .option('--interval <seconds>', 'between refreshes of --watch', numberBetween(0.1, 86_400), 5)
+    .addOption(
+      new Option('--interval <seconds>', 'between refreshes; implies --watch')
+        .argParser(numberBetween(0.1, 86_400))
+        .default(5)
+        .implies({watch: true}),
+    )
     .option('--cache <folder>', 'remember learned masters and the last list there')
     .optionsGroup('Filters:')
     .option('--search <words>', 'in the name, game, map, mode, region, tags or address');
-  for (const label of ['game', 'map', 'mode', 'region', 'country'])
+  for (const label of ['game', 'map', 'mode', 'region'])
     command.option(`--${label} <${label}>`, `only this ${label}`);
   command
+    .option('--country <code>', 'only this country, by its two letters, such as DE')
     .option('--game-version <version>', 'only this version')
     .option('--tag <tag>', 'only with this tag; may be repeated', collect)
     .option('--not-empty', 'only with players')

@@ -41,6 +41,7 @@ test('a bad field is refused before any post, and a post that no master takes fa
     stderr: 'muster: Port must be a whole number from 1 to 65535.\n',
   });
   t.regex((await announce('--port', '7777')).stderr, /^muster: --name is required/);
+  t.regex((await announce('--port', '7777', '--event', 'shutdwn')).stderr, /^muster: Event must be one of/);
   t.deepEqual(master.posts, []);
   master.answer = (response) => response.writeHead(503).end('<html>');
   const {code, stdout} = await announce('--port', '7777', '--event', 'shutdown', '--json');

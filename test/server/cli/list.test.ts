@@ -73,6 +73,14 @@ test('--watch prints each change, and says when the master is gone', async (t) =
   t.deepEqual(lines.map((stdout) => namesOf({stdout})).slice(0, 3), [['first'], ['second'], ['second']]);
 });
 
+test('--interval implies --watch', async (t) => {
+  const master = await scriptedMaster(t, {'list.json': listFile([entry('first')])});
+  const watch = startMuster(t, ['list', master.url, '--interval', '0.1']);
+  await watch.printed(/first/);
+  master.files['list.json'] = listFile([entry('second')], {Revision: 11});
+  t.truthy(await watch.printed(/second/));
+});
+
 test('with no master the command fails in one line, unless --cache has a list', async (t) => {
   const master = await scriptedMaster(t, {'list.json': listFile(SERVERS)});
   const cached = ['list', master.url, '--cache', scratchDirectory()];
