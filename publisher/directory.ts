@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import {join} from 'node:path';
 import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
 import {CHANGES_FOLDER, DETAILS_FOLDER} from '../protocol/published.ts';
-import {gzipOf, makePart, type Part} from './gzip-parts.ts';
+import {gzipOf, type Part, textPart} from './gzip-parts.ts';
 import {nextVersionStamp} from './version-stamp.ts';
 
 const TEMPORARY_FOLDER = '.tmp';
@@ -43,7 +43,7 @@ export class Directory {
   }
 
   write(name: string, content: string | Buffer): void {
-    this.writeParts(name, [makePart(Buffer.from(content))]);
+    this.writeParts(name, [textPart(content)]);
   }
 
   /** Replaces a file and its `.gz`, or neither if there is no room for both. */

@@ -17,8 +17,8 @@ export function compressionLevel(bytes: number): number {
   return bytes > MUCH_TO_COMPRESS ? 2 : 6;
 }
 
-export function textPart(text: string): Part {
-  return makePart(Buffer.from(text));
+export function textPart(text: string | Buffer, level?: number): Part {
+  return makePart(Buffer.from(text), level);
 }
 
 export function joinParts(parts: Part[], separator: Part): Part[] {

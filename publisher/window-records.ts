@@ -1,5 +1,5 @@
 import type {ChangeRecord} from './change-log.ts';
-import {compressionLevel, joinParts, makePart, type Part, textPart} from './gzip-parts.ts';
+import {compressionLevel, joinParts, type Part, textPart} from './gzip-parts.ts';
 
 const MEMBERS = ['Servers', 'Changed', 'Removed'] as const;
 type Member = (typeof MEMBERS)[number];
@@ -8,7 +8,10 @@ type Member = (typeof MEMBERS)[number];
 export type RecordWriter = (record: ChangeRecord) => [member: Member, json: string];
 
 const COMMA = textPart(',');
-const OPENINGS = MEMBERS.map((member, index) => textPart(`${index > 0 ? ']' : ''},"${member}":[`));
+const OPENINGS = MEMBERS.map((member, index) => ({
+  member,
+  opening: textPart(`${index > 0 ? ']' : ''},"${member}":[`),
+}));
 const END = textPart(']}\n');
 /** For choosing how hard to compress: a record is mostly its random ID, and as slow as this much of the list. */
 const RECORD_WEIGHT_BYTES = 200;
@@ -66,8 +69,7 @@ export class WindowRecords {
       if (!slice.parts || room < 0) return undefined;
     }
     const itemsOf = (member: Member): Part[] => slices.flatMap(({parts}) => parts?.get(member) ?? []);
-    const members = MEMBERS.map((member) => joinParts(itemsOf(member), COMMA));
-    return [...OPENINGS.flatMap((opening, index) => [opening, ...(members[index] ?? [])]), END];
+    return [...OPENINGS.flatMap(({member, opening}) => [opening, ...joinParts(itemsOf(member), COMMA)]), END];
   }
 
   #delete(record: ChangeRecord): void {
@@ -89,5 +91,5 @@ function renderSlice({records}: Slice, write: RecordWriter, room: number, level:
     room -= json.length;
     if (room < 0) return undefined;
   }
-  return new Map([...texts].map(([member, text]) => [member, makePart(Buffer.from(text), level)]));
+  return new Map([...texts].map(([member, text]) => [member, textPart(text, level)]));
 }
