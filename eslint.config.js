@@ -5,11 +5,13 @@ import typescript from 'typescript-eslint';
 
 /** What each source folder may import from the others. */
 const layers = {
-  protocol: [],
-  sdk: ['protocol'],
-  publisher: ['protocol'],
-  server: ['protocol', 'sdk', 'publisher'],
-  public: ['protocol', 'sdk/list'],
+  common: [],
+  protocol: ['common'],
+  sdk: ['common', 'protocol'],
+  publisher: ['common', 'protocol'],
+  server: ['common', 'protocol', 'sdk', 'publisher'],
+  cli: ['common', 'protocol', 'sdk', 'publisher', 'server'],
+  public: ['common', 'protocol', 'sdk/list'],
 };
 
 const zones = Object.entries(layers).map(([folder, allowed]) => ({

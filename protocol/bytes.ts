@@ -1,4 +1,4 @@
-import {MusterError} from './errors.ts';
+import {MusterError} from '../common/errors.ts';
 
 export type ByteOrder = 'little-endian' | 'big-endian';
 

@@ -1,4 +1,5 @@
-import {type FieldSchema, isObject, MAX_OBJECT_DEPTH} from './fields.ts';
+import {isObject} from '../common/is-object.ts';
+import {type FieldSchema, MAX_OBJECT_DEPTH} from './fields.ts';
 import {Refusal} from './reply.ts';
 import {countCodePoints, quote, textProblem} from './text.ts';
 

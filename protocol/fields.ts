@@ -90,10 +90,6 @@ export type ListedFields = ValuesOf<typeof STATUS_FIELDS> & {
 
 export type Counts = Pick<ListedFields, 'Players' | 'MaxPlayers' | 'Bots'>;
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** Reserved slots can put `Players` above `MaxPlayers`; the list shows such a server as full. */
 export function isOverFull({Players = 0, MaxPlayers = 0}: Counts): boolean {
   return MaxPlayers > 0 && Players > MaxPlayers;

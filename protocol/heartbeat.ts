@@ -1,19 +1,19 @@
+import {messageOf} from '../common/errors.ts';
+import {isObject} from '../common/is-object.ts';
+import {nearestName} from '../common/nearest-name.ts';
 import {parseBBCode} from './bb-code.ts';
-import {messageOf} from './errors.ts';
 import {invalidField, readFieldValue} from './field-values.ts';
 import {
   DEFAULT_PING_PORT,
   HEARTBEAT_FIELDS,
   type HeartbeatBody,
   IGNORED_FIELDS,
-  isObject,
   isOverFull,
   type ListedFields,
   MAX_CUSTOM_BYTES,
   STATUS_FIELDS,
 } from './fields.ts';
 import {parseJson} from './json.ts';
-import {nearestName} from './nearest-name.ts';
 import {Refusal, type Warning} from './reply.ts';
 import {hasVisibleText, quote} from './text.ts';
 

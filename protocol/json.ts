@@ -1,4 +1,4 @@
-import {messageOf} from './errors.ts';
+import {messageOf} from '../common/errors.ts';
 
 /**
  * `refuse` is told why the text is not JSON and on which line, without the excerpt that `JSON.parse` puts in

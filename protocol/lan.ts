@@ -1,4 +1,5 @@
-import {isObject, QUERY_PROTOCOLS, type QueryProtocol} from './fields.ts';
+import {isObject} from '../common/is-object.ts';
+import {QUERY_PROTOCOLS, type QueryProtocol} from './fields.ts';
 import {asPort, asText} from './server-info.ts';
 
 /** Each server on a machine takes the first free one of these UDP ports, and answers DQP's `info` there. */

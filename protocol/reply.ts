@@ -1,4 +1,4 @@
-import {MusterError} from './errors.ts';
+import {MusterError} from '../common/errors.ts';
 
 /** Every way in which a master refuses a request, with its HTTP status. */
 export const REFUSAL_STATUS = {

@@ -1,5 +1,5 @@
 import {render} from 'preact';
-import {messageOf} from '../protocol/errors.ts';
+import {messageOf} from '../common/errors.ts';
 import {ListClient} from '../sdk/list/index.ts';
 import {EmbeddedList} from './page/embedded-list.tsx';
 import {LiveList} from './state/live-list.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import {join} from 'node:path';
-import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
+import {codeOf, messageOf, MusterError} from '../common/errors.ts';
 import {CHANGES_FOLDER, DETAILS_FOLDER} from '../protocol/published.ts';
 import {gzipOf, type Part, textPart} from './gzip-parts.ts';
 import {nextVersionStamp} from './version-stamp.ts';

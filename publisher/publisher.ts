@@ -1,5 +1,5 @@
+import {codeOf} from '../common/errors.ts';
 import {WINDOW_SECONDS} from '../protocol/changes.ts';
-import {codeOf} from '../protocol/errors.ts';
 import {formatTime, type ListHeader} from '../protocol/list.ts';
 import {changeFile, HISTORY_FILE, LIST_FILE} from '../protocol/published.ts';
 import {DetailsFiles} from './details-files.ts';

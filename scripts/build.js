@@ -3,7 +3,6 @@ import {spawnSync} from 'node:child_process';
 import {chmodSync, writeFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 import {buildSync} from 'esbuild';
-import {joinModules} from './join-modules.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -29,7 +28,5 @@ buildSync({
   define: {EMBED_STYLES: JSON.stringify(embedStyles.text)},
 });
 
-await Promise.all(['server/cli/main.ts', 'server/cli/list.ts', 'server/cli/query.ts'].map(joinModules));
-
-chmodSync('dist/server/cli/main.js', 0o755);
+chmodSync('dist/cli/main.js', 0o755);
 writeFileSync('dist/.built', '');

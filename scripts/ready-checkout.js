@@ -3,7 +3,7 @@ import {spawnSync} from 'node:child_process';
 import {existsSync, readdirSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 
-const sourceFolders = ['protocol', 'sdk', 'publisher', 'server', 'public', 'scripts'];
+const sourceFolders = ['common', 'protocol', 'sdk', 'publisher', 'server', 'cli', 'public', 'scripts'];
 
 const modifiedMs = (path) => statSync(path, {throwIfNoEntry: false})?.mtimeMs ?? 0;
 

@@ -1,7 +1,7 @@
 import {hash, randomUUID} from 'node:crypto';
 import {mkdir, readFile, rename, rm, writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
-import {codeOf} from '../protocol/errors.ts';
+import {codeOf} from '../common/errors.ts';
 import type {ListStorage} from './list/saved-state.ts';
 
 /** Keeps what a `ListClient` remembers in a folder, which is made when needed and which processes may share. */

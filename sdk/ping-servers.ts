@@ -1,7 +1,7 @@
-import {codeOf} from '../protocol/errors.ts';
+import {codeOf} from '../common/errors.ts';
+import {checkNames, type NamesOf} from '../common/option-names.ts';
 import {type Counts, isOverFull} from '../protocol/fields.ts';
 import {normalizeIP, specialRange} from '../protocol/ip.ts';
-import {checkNames, type NamesOf} from '../protocol/known-names.ts';
 import type {ListEntry} from '../protocol/list.ts';
 import {withoutAbsent} from '../protocol/server-info.ts';
 import {QueryClient} from './query/client.ts';

@@ -1,6 +1,6 @@
-import {MusterError} from '../protocol/errors.ts';
-import {isObject} from '../protocol/fields.ts';
-import type {NamesOf} from '../protocol/known-names.ts';
+import {MusterError} from '../common/errors.ts';
+import {isObject} from '../common/is-object.ts';
+import type {NamesOf} from '../common/option-names.ts';
 
 /** Someone in the game. Only these members are ever published, so a game may pass its own objects. */
 export interface StatusPlayer {

@@ -1,7 +1,8 @@
 import {isDeepStrictEqual} from 'node:util';
-import {MusterError} from '../protocol/errors.ts';
-import {type HeartbeatBody, isObject, type QueryProtocol, STATUS_FIELDS} from '../protocol/fields.ts';
-import {checkNames} from '../protocol/known-names.ts';
+import {MusterError} from '../common/errors.ts';
+import {isObject} from '../common/is-object.ts';
+import {checkNames} from '../common/option-names.ts';
+import {type HeartbeatBody, type QueryProtocol, STATUS_FIELDS} from '../protocol/fields.ts';
 import {PROTOCOLS_BY_DETAIL} from '../protocol/server-info.ts';
 import {checkPlayerList, countPlayers, QUERY_FACT_NAMES, type QueryFacts} from './query-facts.ts';
 

@@ -1,8 +1,8 @@
 import {createSocket, type Socket, type SocketOptions} from 'node:dgram';
 import {once} from 'node:events';
 import {isIP, SocketAddress} from 'node:net';
+import {codeOf} from '../common/errors.ts';
 import {isIPv6} from '../protocol/address.ts';
-import {codeOf} from '../protocol/errors.ts';
 
 /** A socket for literal addresses: Node would otherwise take each one through its resolver, a tick later. */
 export function createUdpSocket(options: SocketOptions): Socket {

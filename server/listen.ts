@@ -1,8 +1,8 @@
 import {once} from 'node:events';
 import type {Server} from 'node:http';
 import type {AddressInfo} from 'node:net';
+import {codeOf, messageOf, MusterError} from '../common/errors.ts';
 import {formatEndpoint} from '../protocol/address.ts';
-import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
 
 /** Gives the URL at which this machine reaches the server. `setting` is what to change if that fails. */
 export async function listen(

@@ -1,5 +1,5 @@
 import type {Logger} from 'pino';
-import {messageOf, MusterError} from '../protocol/errors.ts';
+import {messageOf, MusterError} from '../common/errors.ts';
 
 const RETRY_MS = 500;
 

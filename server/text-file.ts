@@ -1,5 +1,5 @@
 import {readFileSync} from 'node:fs';
-import {codeOf, messageOf, MusterError} from '../protocol/errors.ts';
+import {codeOf, messageOf, MusterError} from '../common/errors.ts';
 import {parseJson} from '../protocol/json.ts';
 
 /** A UTF-8 file without its BOM, or nothing if there is no such file. */

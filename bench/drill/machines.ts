@@ -1,8 +1,8 @@
 import {mkdirSync} from 'node:fs';
+import {ROLES} from '../../server/roles/role.ts';
 import {prepareMaster} from '../../test/helpers/master.ts';
 import {runNginx} from '../../test/helpers/nginx.ts';
 import {runMuster} from '../../test/helpers/process.ts';
-import {ROLES} from '../../server/roles/role.ts';
 import {DATABASE_URL} from './galera.ts';
 import {clockOf, run} from './sandbox.ts';
 

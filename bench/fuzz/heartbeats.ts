@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import {MusterError} from '../../common/errors.ts';
 import {bbCodeToText, parseBBCode} from '../../protocol/bb-code.ts';
-import {MusterError} from '../../protocol/errors.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import {parseHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal} from '../../protocol/reply.ts';

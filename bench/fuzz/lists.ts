@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import {codeOf} from '../../protocol/errors.ts';
+import {codeOf} from '../../common/errors.ts';
 import {readHeartbeat} from '../../protocol/heartbeat.ts';
 import {changeFile, LIST_FILE} from '../../protocol/published.ts';
 import {filterServers, ListClient, sortServers} from '../../sdk/list/index.ts';
-import {readEntry} from '../../sdk/list/read-entry.ts';
 import {SORT_KEYS} from '../../sdk/list/labels.ts';
+import {readEntry} from '../../sdk/list/read-entry.ts';
 import {makeFleet} from '../fleet.ts';
 import {DERIVED_FIELDS} from './heartbeats.ts';
 

@@ -1,7 +1,7 @@
 // Our client and our host talk with no socket between them, and the fuzzer changes what one of them says.
 import assert from 'node:assert/strict';
 import {setImmediate as nextTurn} from 'node:timers/promises';
-import {codeOf} from '../../protocol/errors.ts';
+import {codeOf} from '../../common/errors.ts';
 import {asCount} from '../../protocol/server-info.ts';
 import {QueryHost} from '../../sdk/host/host.ts';
 import {askA2s} from '../../sdk/query/ask-a2s.ts';

@@ -1,10 +1,10 @@
-import {startNginx} from '../../test/helpers/nginx.ts';
 import {prepareMaster} from '../../test/helpers/master.ts';
+import {startNginx} from '../../test/helpers/nginx.ts';
+import {makeFleet} from '../fleet.ts';
 import {ALL_ROLES, describeSetup, startFleetMaster, STORES, USUAL_SIZE} from '../rig/fleet-master.ts';
 import {postAll} from '../rig/posting.ts';
 import {startBareHttp} from '../rig/programs.ts';
 import {heartbeatLoad} from '../rig/wrk.ts';
-import {makeFleet} from '../fleet.ts';
 
 const WARM_UP_SECONDS = 2;
 

@@ -1,6 +1,6 @@
 // DQP's JSON, for both transports. Browsers load this file, so it uses nothing of Node's.
-import {MusterError} from '../errors.ts';
-import {isObject} from '../fields.ts';
+import {MusterError} from '../../common/errors.ts';
+import {isObject} from '../../common/is-object.ts';
 import {
   asCount,
   asNumber,

@@ -1,5 +1,5 @@
+import {isObject} from '../../common/is-object.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {isObject} from '../../protocol/fields.ts';
 
 const TIMEOUT_MS = 5000;
 const MAX_REPLY_LENGTH = 1024 * 1024;

@@ -1,6 +1,7 @@
 import type {JSX} from 'preact';
 import {useState} from 'preact/hooks';
-import {isObject, MAX_OBJECT_DEPTH} from '../../protocol/fields.ts';
+import {isObject} from '../../common/is-object.ts';
+import {MAX_OBJECT_DEPTH} from '../../protocol/fields.ts';
 import {ForeignText} from '../parts/foreign-text.tsx';
 import {formatNumber} from '../parts/wording.ts';
 

@@ -1,6 +1,6 @@
 import type {JSX} from 'preact';
 import {useEffect, useState} from 'preact/hooks';
-import {messageOf} from '../../protocol/errors.ts';
+import {messageOf} from '../../common/errors.ts';
 import {ClippedText, ForeignText} from '../parts/foreign-text.tsx';
 import {countOf, formatDuration} from '../parts/wording.ts';
 import {askServer, type LivePlayer, type LiveStatus, mayConnectTo} from './ask-server.ts';

@@ -1,5 +1,5 @@
 import {useEffect, useState} from 'preact/hooks';
-import {isObject} from '../../protocol/fields.ts';
+import {isObject} from '../../common/is-object.ts';
 import {type History, HISTORY_FILE, type Sample, type Site, SITE_FILE} from '../../protocol/published.ts';
 import {download} from '../../sdk/list/download.ts';
 import {repeatWhileVisible} from './repeat-while-visible.ts';

@@ -1,8 +1,8 @@
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
+import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import {readFieldValue} from '../../protocol/field-values.ts';
 import {HEARTBEAT_FIELDS} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
-import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 
 /** Why a server is not listed, or not as its host expects. */
 export interface AnnouncerWarning {

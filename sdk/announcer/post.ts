@@ -1,6 +1,7 @@
 import type {IncomingMessage} from 'node:http';
-import {messageOf} from '../../protocol/errors.ts';
-import {type HeartbeatBody, isObject} from '../../protocol/fields.ts';
+import {messageOf} from '../../common/errors.ts';
+import {isObject} from '../../common/is-object.ts';
+import type {HeartbeatBody} from '../../protocol/fields.ts';
 import {MAX_MASTERS} from '../../protocol/list.ts';
 import {OWN_URL_HEADER} from '../../protocol/reply.ts';
 import {harmless, quote} from '../../protocol/text.ts';

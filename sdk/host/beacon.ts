@@ -1,6 +1,6 @@
 import {randomUUID} from 'node:crypto';
 import type {Socket} from 'node:dgram';
-import {codeOf} from '../../protocol/errors.ts';
+import {codeOf} from '../../common/errors.ts';
 import {BEACON_PORTS, type LanIdentity, SWEPT_PORT_COUNT} from '../../protocol/lan.ts';
 import {isLoopback, isOnOwnNetwork} from '../lan/networks.ts';
 import {bindFirstFree, closeUdpSocket} from '../udp.ts';

@@ -1,7 +1,7 @@
 import {hash, randomInt} from 'node:crypto';
+import {isObject} from '../../common/is-object.ts';
 import {type DqpRequest, SECTION_NAMES} from '../../protocol/dqp/body.ts';
 import {signBody} from '../../protocol/dqp/signature.ts';
-import {isObject} from '../../protocol/fields.ts';
 import {type Sections, toSections, toSteadySections} from './dqp-sections.ts';
 import type {QueryHostOptions} from './options.ts';
 import {perSnapshot, type Snapshot} from './snapshot.ts';

@@ -1,7 +1,7 @@
 import {createHmac, createSecretKey, randomBytes} from 'node:crypto';
+import {type RateLimit, RateLimiter} from '../../common/rate-limiter.ts';
 import type {Endpoint} from '../../protocol/address.ts';
 import {networkOf} from '../../protocol/ip.ts';
-import {type RateLimit, RateLimiter} from '../../protocol/rate-limiter.ts';
 
 const COOKIE_PERIOD_MS = 30_000;
 const MAX_REMEMBERED_COOKIES = 1024;

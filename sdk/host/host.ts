@@ -1,8 +1,8 @@
 import type {Socket} from 'node:dgram';
+import {messageOf, MusterError} from '../../common/errors.ts';
+import {RateLimiter} from '../../common/rate-limiter.ts';
 import {isIPv6} from '../../protocol/address.ts';
-import {messageOf, MusterError} from '../../protocol/errors.ts';
 import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
-import {RateLimiter} from '../../protocol/rate-limiter.ts';
 import {checkStatus, type QueryPorts, type ServerStatus} from '../status.ts';
 import {closeUdpSocket} from '../udp.ts';
 import {a2sResponder} from './answer-a2s.ts';

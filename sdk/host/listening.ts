@@ -1,6 +1,6 @@
 import type {RemoteInfo, Socket} from 'node:dgram';
+import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {codeOf, messageOf, MusterError} from '../../protocol/errors.ts';
 import {DEFAULT_PING_PORT} from '../../protocol/fields.ts';
 import {bindFirstFree, withoutMapping} from '../udp.ts';
 import type {Responder} from './responder.ts';

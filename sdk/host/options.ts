@@ -1,8 +1,8 @@
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
+import {checkNames, type NamesOf} from '../../common/option-names.ts';
+import type {RateLimit} from '../../common/rate-limiter.ts';
 import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
-import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
-import type {RateLimit} from '../../protocol/rate-limiter.ts';
 import {asCount} from '../../protocol/server-info.ts';
 import type {StatisticsOptions} from './statistics.ts';
 

@@ -1,5 +1,5 @@
-import {messageOf, MusterError} from '../../protocol/errors.ts';
-import {RateLimiter} from '../../protocol/rate-limiter.ts';
+import {messageOf, MusterError} from '../../common/errors.ts';
+import {RateLimiter} from '../../common/rate-limiter.ts';
 import {withoutAbsent} from '../../protocol/server-info.ts';
 import {countPlayers} from '../query-facts.ts';
 import type {ServerStatus, StatusFacts} from '../status.ts';

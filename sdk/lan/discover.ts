@@ -1,8 +1,8 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {isIPv4} from 'node:net';
+import {MusterError} from '../../common/errors.ts';
+import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import {type Endpoint, formatEndpoint} from '../../protocol/address.ts';
-import {MusterError} from '../../protocol/errors.ts';
-import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import {BEACON_PORTS, readLanIdentity, SWEPT_PORT_COUNT} from '../../protocol/lan.ts';
 import {asCount} from '../../protocol/server-info.ts';
 import {aborted} from '../query/aborted.ts';

@@ -1,5 +1,5 @@
+import {MusterError} from '../../common/errors.ts';
 import {isIPv6} from '../../protocol/address.ts';
-import {MusterError} from '../../protocol/errors.ts';
 import {parseRange} from '../../protocol/ip.ts';
 import {quote} from '../../protocol/text.ts';
 

@@ -1,4 +1,4 @@
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 import {failureReason} from './failure-reason.ts';
 
 /** A download that trickles is given up after this many timeouts. */

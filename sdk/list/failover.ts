@@ -1,4 +1,4 @@
-import {messageOf} from '../../protocol/errors.ts';
+import {messageOf} from '../../common/errors.ts';
 import type {Attempt} from './download.ts';
 
 /** How long a master has to itself before the next is asked too: while silent, and once it is sending. */

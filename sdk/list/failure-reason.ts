@@ -1,4 +1,4 @@
-import {messageOf} from '../../protocol/errors.ts';
+import {messageOf} from '../../common/errors.ts';
 
 /** OpenSSL's words for a reply that is not TLS at all. */
 const notTls = /wrong version number|packet length too long/;

@@ -1,6 +1,6 @@
+import {MusterError} from '../../common/errors.ts';
+import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {MusterError} from '../../protocol/errors.ts';
-import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {fold, oncePerEntry} from './fold.ts';
 import {LABEL_FIELDS, LABELS} from './labels.ts';

@@ -1,4 +1,4 @@
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 import {MAX_MASTERS} from '../../protocol/list.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {quote} from '../../protocol/text.ts';

@@ -1,6 +1,6 @@
-import {MusterError} from '../../protocol/errors.ts';
-import {isObject} from '../../protocol/fields.ts';
-import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
+import {MusterError} from '../../common/errors.ts';
+import {isObject} from '../../common/is-object.ts';
+import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {detailsFile} from '../../protocol/published.ts';
 import {type Attempt, download} from './download.ts';

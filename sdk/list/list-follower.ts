@@ -1,5 +1,5 @@
+import {codeOf} from '../../common/errors.ts';
 import {WINDOW_SECONDS} from '../../protocol/changes.ts';
-import {codeOf} from '../../protocol/errors.ts';
 import {changeFile, LIST_FILE} from '../../protocol/published.ts';
 import {type Attempt, DEFAULT_MAX_BYTES, download, type DownloadOptions} from './download.ts';
 import {applyChanges, type Changes, readChanges, readList, type Snapshot} from './snapshot.ts';

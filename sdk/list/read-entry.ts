@@ -1,5 +1,6 @@
+import {isObject} from '../../common/is-object.ts';
 import {readFieldValue} from '../../protocol/field-values.ts';
-import {type FieldSchema, isObject} from '../../protocol/fields.ts';
+import type {FieldSchema} from '../../protocol/fields.ts';
 import {ENTRY_FIELDS, type ListEntry, REQUIRED_ENTRY_FIELDS, SERVER_ID_PATTERN} from '../../protocol/list.ts';
 
 const serverId = new RegExp(`^${SERVER_ID_PATTERN}$`);

@@ -1,5 +1,5 @@
-import {MusterError} from '../../protocol/errors.ts';
-import {isObject} from '../../protocol/fields.ts';
+import {MusterError} from '../../common/errors.ts';
+import {isObject} from '../../common/is-object.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {isDowngrade} from './download.ts';
 import {KnownMasters, type LearnedMaster} from './known-masters.ts';

@@ -1,6 +1,6 @@
+import {MusterError} from '../../common/errors.ts';
+import {isObject} from '../../common/is-object.ts';
 import type {ChangeFile} from '../../protocol/changes.ts';
-import {MusterError} from '../../protocol/errors.ts';
-import {isObject} from '../../protocol/fields.ts';
 import {type ListEntry, type ListHeader, MAX_MASTERS} from '../../protocol/list.ts';
 import {isServerId, keepIfUnchanged, readEntry} from './read-entry.ts';
 

@@ -1,5 +1,5 @@
-import {MusterError} from '../../protocol/errors.ts';
-import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
+import {MusterError} from '../../common/errors.ts';
+import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {fold, oncePerEntry} from './fold.ts';
 import {LABEL_FIELDS, SORT_KEYS} from './labels.ts';

@@ -1,4 +1,4 @@
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 
 export function aborted(signal: AbortSignal): MusterError<'aborted'> {
   return new MusterError('aborted', 'The query was aborted.', {cause: signal.reason});

@@ -1,5 +1,5 @@
+import {codeOf} from '../../common/errors.ts';
 import {type ByteReader, malformed} from '../../protocol/bytes.ts';
-import {codeOf} from '../../protocol/errors.ts';
 import {Reassembly} from '../../protocol/reassembly.ts';
 import {asNumber, asPort, asText, type PlayerInfo, withoutAbsent} from '../../protocol/server-info.ts';
 import {

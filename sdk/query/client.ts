@@ -1,7 +1,8 @@
+import {MusterError} from '../../common/errors.ts';
+import {isObject} from '../../common/is-object.ts';
+import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import {type Endpoint, isIPv6} from '../../protocol/address.ts';
-import {MusterError} from '../../protocol/errors.ts';
-import {isObject, QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
-import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
+import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
 import {isPong, PING} from '../../protocol/ping.ts';
 import {asPeerAddress} from '../udp.ts';
 import {aborted} from './aborted.ts';

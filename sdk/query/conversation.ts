@@ -1,5 +1,5 @@
+import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
 import {type Endpoint, formatEndpoint} from '../../protocol/address.ts';
-import {codeOf, messageOf, MusterError} from '../../protocol/errors.ts';
 import type {Deadlines} from './deadlines.ts';
 import {type Lane, socketFailure} from './lane.ts';
 import type {Pacer} from './pacer.ts';

@@ -1,7 +1,7 @@
+import {codeOf, MusterError} from '../../common/errors.ts';
+import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {codeOf, MusterError} from '../../protocol/errors.ts';
 import type {QueryProtocol} from '../../protocol/fields.ts';
-import {checkNames, type NamesOf} from '../../protocol/known-names.ts';
 import {PROTOCOLS_BY_DETAIL} from '../../protocol/server-info.ts';
 import type {QueryClient} from './client.ts';
 import type {QueryOptions, QueryTarget} from './types.ts';

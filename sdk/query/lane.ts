@@ -1,5 +1,5 @@
 import type {Socket} from 'node:dgram';
-import {codeOf, MusterError} from '../../protocol/errors.ts';
+import {codeOf, MusterError} from '../../common/errors.ts';
 import {createUdpSocket, growReceiveBuffer} from '../udp.ts';
 import {Backlog} from './backlog.ts';
 import type {Pacer} from './pacer.ts';

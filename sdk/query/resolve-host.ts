@@ -1,4 +1,4 @@
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 import {quote} from '../../protocol/text.ts';
 import {asPeerAddress} from '../udp.ts';
 import {aborted} from './aborted.ts';

@@ -3,7 +3,7 @@ import {chmodSync, statSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {type FSWatcher, watch} from 'chokidar';
 import type {Logger} from 'pino';
-import {codeOf, messageOf, MusterError} from '../../protocol/errors.ts';
+import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
 import {badFile} from '../text-file.ts';
 import {BanList, BANS_FILE, readBans} from './bans.ts';
 import {readKeys, Whitelist, WHITELIST_FILE} from './whitelist.ts';

@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
+import {isObject} from '../../common/is-object.ts';
 import {formatEndpoint, isIPv6, splitHostPort} from '../../protocol/address.ts';
-import {isObject} from '../../protocol/fields.ts';
 import {normalizeIP, parseRange} from '../../protocol/ip.ts';
 import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
 import {quote} from '../../protocol/text.ts';

@@ -1,5 +1,5 @@
 import type {CountryResponse} from 'maxmind';
-import {messageOf} from '../../protocol/errors.ts';
+import {messageOf} from '../../common/errors.ts';
 import {badFile} from '../text-file.ts';
 
 /** Gives an address's ISO 3166-1 code, where it is known. */

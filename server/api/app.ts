@@ -1,9 +1,9 @@
 import Router from '@koa/router';
 import Koa, {type Context} from 'koa';
 import type {Logger} from 'pino';
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
+import {RateLimiter} from '../../common/rate-limiter.ts';
 import {parseJsonBody} from '../../protocol/heartbeat.ts';
-import {RateLimiter} from '../../protocol/rate-limiter.ts';
 import {OWN_URL_HEADER, Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
 import type {Settings} from '../settings/definitions.ts';
 import type {Roster} from '../tier/roster.ts';

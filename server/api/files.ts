@@ -2,17 +2,9 @@ import type {Stats} from 'node:fs';
 import type {ServerResponse} from 'node:http';
 import {extname, join} from 'node:path';
 import type {Context} from 'koa';
-import {codeOf} from '../../protocol/errors.ts';
-import {
-  DETAILS_FOLDER,
-  FILE_HEADERS,
-  LIST_FILE,
-  MEDIA_TYPES,
-  PAGE_FILE,
-  PAGE_HEADERS,
-  PREFLIGHT_HEADERS,
-  servedFilesPattern,
-} from '../../protocol/published.ts';
+import {codeOf} from '../../common/errors.ts';
+import {DETAILS_FOLDER, LIST_FILE, PAGE_FILE, servedFilesPattern} from '../../protocol/published.ts';
+import {FILE_HEADERS, MEDIA_TYPES, PAGE_HEADERS, PREFLIGHT_HEADERS} from './file-headers.ts';
 import {type FileVersion, FileVersions, readVersion} from './file-versions.ts';
 import {REFUSALS} from './refusals.ts';
 

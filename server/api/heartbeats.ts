@@ -1,8 +1,8 @@
 import type {IncomingMessage} from 'node:http';
+import {RateLimiter} from '../../common/rate-limiter.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
 import type {ListedFields} from '../../protocol/fields.ts';
 import {parseHeartbeat} from '../../protocol/heartbeat.ts';
-import {RateLimiter} from '../../protocol/rate-limiter.ts';
 import {Refusal, type SuccessReply, type Warning} from '../../protocol/reply.ts';
 import type {Admission, Sender} from '../access/admission.ts';
 import type {Cap} from '../registry/capacity.ts';

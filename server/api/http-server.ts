@@ -2,7 +2,7 @@ import {once} from 'node:events';
 import {createServer, type Server, STATUS_CODES} from 'node:http';
 import type {Duplex} from 'node:stream';
 import type Koa from 'koa';
-import {codeOf} from '../../protocol/errors.ts';
+import {codeOf} from '../../common/errors.ts';
 import {REFUSAL_STATUS} from '../../protocol/reply.ts';
 import type {Settings} from '../settings/definitions.ts';
 import {REFUSALS} from './refusals.ts';

@@ -1,4 +1,4 @@
-import {codeOf} from '../../protocol/errors.ts';
+import {codeOf} from '../../common/errors.ts';
 import {type Counts, type QueryProtocol, STATUS_FIELDS} from '../../protocol/fields.ts';
 import type {QueryClient} from '../../sdk/query/client.ts';
 

@@ -1,7 +1,7 @@
 import {once} from 'node:events';
 import {connect, type Socket} from 'node:net';
 import mysql, {type ConnectionOptions} from 'mysql2';
-import {codeOf} from '../../protocol/errors.ts';
+import {codeOf} from '../../common/errors.ts';
 import {type Connection, DATABASE_TIMEOUT_MS, type Driver, type Statement} from './driver.ts';
 
 const SESSION_SETUP: Statement[] = [

@@ -1,5 +1,5 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {messageOf, MusterError} from '../../protocol/errors.ts';
+import {messageOf, MusterError} from '../../common/errors.ts';
 import type {Connection, Driver, Scalar, Statement} from './driver.ts';
 
 const MAX_CONFLICTS = 10;

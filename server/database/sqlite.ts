@@ -2,7 +2,7 @@ import {mkdirSync} from 'node:fs';
 import {dirname} from 'node:path';
 import type {DatabaseSync, StatementSync} from 'node:sqlite';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {messageOf} from '../../protocol/errors.ts';
+import {messageOf} from '../../common/errors.ts';
 import {type Connection, DATABASE_TIMEOUT_MS, type Driver, type Scalar, type Statement} from './driver.ts';
 
 export function sqliteDriver(path: string): Driver {

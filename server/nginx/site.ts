@@ -1,17 +1,12 @@
 import {readFileSync} from 'node:fs';
 import {crc32} from 'node:zlib';
+import {MusterError} from '../../common/errors.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {MusterError} from '../../protocol/errors.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import type {IPRange} from '../../protocol/ip.ts';
-import {
-  FILE_HEADERS,
-  MEDIA_TYPES,
-  PAGE_HEADERS,
-  PREFLIGHT_HEADERS,
-  servedFilesPattern,
-} from '../../protocol/published.ts';
+import {servedFilesPattern} from '../../protocol/published.ts';
 import {type Refusal, REFUSAL_STATUS} from '../../protocol/reply.ts';
+import {FILE_HEADERS, MEDIA_TYPES, PAGE_HEADERS, PREFLIGHT_HEADERS} from '../api/file-headers.ts';
 import {REFUSALS} from '../api/refusals.ts';
 import {localEndpoint} from '../listen.ts';
 import {packageFile} from '../package-files.ts';

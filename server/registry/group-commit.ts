@@ -1,5 +1,5 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 
 /** Both well below MySQL's smallest usual `max_allowed_packet`, even at six hex digits a character. */
 const MAX_BATCH = {items: 1000, characters: 2 ** 20};

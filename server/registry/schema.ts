@@ -1,5 +1,5 @@
 import {readFileSync} from 'node:fs';
-import {codeOf, MusterError} from '../../protocol/errors.ts';
+import {codeOf, MusterError} from '../../common/errors.ts';
 import type {Connection, Driver, Statement} from '../database/driver.ts';
 import {packageFile} from '../package-files.ts';
 import {newEpoch, STATE_COLUMNS} from './state.ts';

@@ -1,4 +1,4 @@
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 
 const TICK_MS = 1000;
 /** Shorter than the time after which nginx hands a post to another API. */

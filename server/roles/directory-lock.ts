@@ -1,7 +1,7 @@
 import {appendFileSync, chmodSync, mkdirSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import type {DatabaseSync} from 'node:sqlite';
-import {messageOf, MusterError} from '../../protocol/errors.ts';
+import {messageOf, MusterError} from '../../common/errors.ts';
 import {loadSqlite} from '../database/sqlite.ts';
 
 const LOCK_FILE = '.lock';

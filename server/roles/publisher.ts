@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {Counter, Histogram} from 'prom-client';
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 import {PAGE_FILES, type Site, SITE_FILE} from '../../protocol/published.ts';
 import {Directory} from '../../publisher/directory.ts';
 import {Pacer} from '../../publisher/pacer.ts';

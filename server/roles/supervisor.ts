@@ -1,7 +1,7 @@
 import {type ChildProcess, fork} from 'node:child_process';
 import {once} from 'node:events';
 import type {Logger} from 'pino';
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 import type {RoleMessage, RoleName} from './role.ts';
 
 const FIRST_RESTART_MS = 100;

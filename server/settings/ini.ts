@@ -1,4 +1,4 @@
-import {MusterError} from '../../protocol/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 
 export interface IniEntry {
   section: string;

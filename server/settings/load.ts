@@ -1,7 +1,7 @@
 import {dirname, resolve} from 'node:path';
 import {distance} from 'fastest-levenshtein';
-import {MusterError} from '../../protocol/errors.ts';
-import {nearestName} from '../../protocol/nearest-name.ts';
+import {MusterError} from '../../common/errors.ts';
+import {nearestName} from '../../common/nearest-name.ts';
 import {quote} from '../../protocol/text.ts';
 import {badFile, readTextFile} from '../text-file.ts';
 import {DEFINITIONS, type Settings} from './definitions.ts';

@@ -1,5 +1,5 @@
 import {createHmac, timingSafeEqual} from 'node:crypto';
-import {isObject} from '../../protocol/fields.ts';
+import {isObject} from '../../common/is-object.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {Refusal} from '../../protocol/reply.ts';
 

@@ -1,5 +1,5 @@
+import {messageOf, MusterError} from '../../common/errors.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {messageOf, MusterError} from '../../protocol/errors.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 import type {ListedAddress, ListEntry} from '../../protocol/list.ts';

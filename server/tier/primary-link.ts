@@ -1,5 +1,5 @@
-import {messageOf, MusterError} from '../../protocol/errors.ts';
-import {isObject} from '../../protocol/fields.ts';
+import {messageOf, MusterError} from '../../common/errors.ts';
+import {isObject} from '../../common/is-object.ts';
 import {MAX_MASTERS} from '../../protocol/list.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {harmless} from '../../protocol/text.ts';

@@ -2,7 +2,7 @@ import {spawn} from 'node:child_process';
 import {fileURLToPath} from 'node:url';
 import {until} from './wait.ts';
 
-export const musterPath = fileURLToPath(new URL('../../dist/server/cli/main.js', import.meta.url));
+export const musterPath = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 const running = new Set();
 process.prependListener('exit', () => running.forEach((child) => child.kill()));

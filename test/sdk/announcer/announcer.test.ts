@@ -1,7 +1,7 @@
 import dns from 'node:dns';
 import test from 'ava';
-import {Announcer, ServerStatus} from '../../../sdk/index.ts';
 import {routesTo} from '../../../sdk/announcer/routes.ts';
+import {Announcer, ServerStatus} from '../../../sdk/index.ts';
 import {prepareMaster, startMaster} from '../../helpers/master.ts';
 import {start} from '../../helpers/process.ts';
 import {freePort} from '../../helpers/scratch.ts';

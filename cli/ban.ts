@@ -1,0 +1,81 @@
+import {isIPv6} from 'node:net';
+import {MusterError} from '../common/errors.ts';
+import {networkOf} from '../protocol/ip.ts';
+import {formatTime} from '../protocol/list.ts';
+import {quote} from '../protocol/text.ts';
+import {isExactTime, isInForce, normalizeTarget, TARGET_FORMS} from '../server/access/bans.ts';
+import type {SettingsSource} from '../server/settings/load.ts';
+import {bansFile} from './operator/list-file.ts';
+import {printJson} from './print-json.ts';
+import {reportEdit} from './report-edit.ts';
+import {formatTable} from './table.ts';
+
+const UNIT_SECONDS: Record<string, number> = {s: 1, m: 60, h: 3600, d: 86_400, w: 604_800};
+
+/** A second ban of one target replaces the first. */
+export async function addBan(
+  written: string,
+  options: SettingsSource & {reason?: string; until?: string; force?: boolean},
+): Promise<void> {
+  const target = readTarget(written);
+  if (target.endsWith('/0') && !options.force) {
+    const family = target.includes(':') ? 'IPv6' : 'IPv4';
+    throw new MusterError(
+      'bad_ban',
+      `${target} would ban every ${family} server, official ones too; add --force to do that`,
+    );
+  }
+  const until = options.until === undefined ? undefined : readUntil(options.until.trim());
+  const ban = {target, reason: options.reason?.trim() || undefined, until};
+  const file = bansFile(options);
+  await file.edit((bans) => [...bans.filter((other) => other.target !== target), ban]);
+  reportEdit(file, `${target} is banned${until ? ` until ${until}` : ''}`);
+  if (isIPv6(target))
+    console.error(`Its owner probably holds all of ${networkOf(target)}, and can move within it.`);
+}
+
+export async function removeBan(written: string, source: SettingsSource): Promise<void> {
+  const target = readTarget(written);
+  const file = bansFile(source);
+  await file.edit((bans) => {
+    const others = bans.filter((ban) => ban.target !== target);
+    if (others.length < bans.length) return others;
+    throw new MusterError('no_such_ban', `${file.path} has no ban of exactly ${target}; see muster ban list`);
+  });
+  reportEdit(file, `The ban of ${target} is no longer`);
+}
+
+export function listBans({json, ...source}: SettingsSource & {json?: boolean}): void {
+  const file = bansFile(source);
+  const bans = file.read().map((ban) => ({...ban, inForce: isInForce(ban)}));
+  if (json) return printJson(bans);
+  if (bans.length === 0) return reportEdit(file, 'There are no bans');
+  const rows = bans.map(({target, until = 'forever', reason, inForce}) => [
+    target,
+    inForce ? until : `${until} (ended)`,
+    reason,
+  ]);
+  console.log(formatTable([{title: 'TARGET'}, {title: 'UNTIL'}, {title: 'REASON', maxWidth: 200}], rows));
+}
+
+function readTarget(written: string): string {
+  const target = normalizeTarget(written.trim());
+  if (target === undefined) throw new MusterError('bad_ban', `${quote(written)} is not ${TARGET_FORMS}`);
+  return target;
+}
+
+function readUntil(written: string): string {
+  // No capital M, which could mean months.
+  const [, count, unit = ''] = /^(\d{1,5}) ?([smhdwSHDW])$/.exec(written) ?? [];
+  const unitSeconds = UNIT_SECONDS[unit.toLowerCase()];
+  if (unitSeconds === undefined && !isExactTime(written)) {
+    throw new MusterError(
+      'bad_ban',
+      '--until must be a duration such as 30m, 12h, 7d or 2w, a date such as 2030-03-01, ' +
+        `or a time with its zone such as 2030-03-01T12:00Z, not ${quote(written)}`,
+    );
+  }
+  const untilMs = unitSeconds ? Date.now() + Number(count) * unitSeconds * 1000 : Date.parse(written);
+  if (untilMs <= Date.now()) throw new MusterError('bad_ban', `--until ${written} is not in the future`);
+  return formatTime(Math.ceil(untilMs / 1000) * 1000);
+}

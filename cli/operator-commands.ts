@@ -1,0 +1,66 @@
+import type {Command} from 'commander';
+import type {SettingsSource} from '../server/settings/load.ts';
+import {configOption} from './config-option.ts';
+import type {InitOptions} from './operator/init.ts';
+
+/** The commands that set a master up and look after it. */
+export function addOperatorCommands(program: Command): void {
+  program.commandsGroup('Operate a master:');
+  program
+    .command('init')
+    .description('write the settings, the nginx site and systemd units into a folder')
+    .argument('<dir>', 'the folder, such as /etc/muster')
+    .option('--user <name>', 'the user that the services run as', 'muster')
+    .option('--force', 'replace the nginx site and the units; settings, keys and bans are always kept')
+    .action(async (home: string, options: InitOptions) => (await import('./init.ts')).init(home, options));
+
+  subcommand(program, 'doctor', 'check a master, and say what to do about each fault')
+    .option('--json', 'print JSON')
+    .action(async (options: SettingsSource) => (await import('./doctor.ts')).doctor(options));
+
+  addKeyCommands(program.command('key').description('manage the keys that make servers official'));
+  addBanCommands(program.command('ban').description('manage the bans'));
+}
+
+function addKeyCommands(group: Command): void {
+  subcommand(group, 'add', 'add a key to whitelist.json')
+    .argument('[key]', 'the key, or - to read it from standard input (default: make one and print it)')
+    .action(async (key: string | undefined, options: SettingsSource) =>
+      (await import('./key.ts')).addKey(key, options),
+    );
+  subcommand(group, 'remove', 'remove a key, and with it the official mark of its servers')
+    .argument('<key>', 'the key, its fingerprint, or - to read it from standard input')
+    .action(async (key: string, options: SettingsSource) =>
+      (await import('./key.ts')).removeKey(key, options),
+    );
+  subcommand(group, 'list', 'list the keys')
+    .option('--reveal', 'print whole keys')
+    .option('--json', 'print JSON')
+    .action(async (options: SettingsSource) => (await import('./key.ts')).listKeys(options));
+}
+
+// A server ID may start with a dash, and would then be taken for an unknown option.
+function addBanCommands(group: Command): void {
+  subcommand(group, 'add', 'take servers off the list, and refuse their heartbeats')
+    .argument('<target>', 'an address, a CIDR range, an address with a port, or a server ID')
+    .option('--reason <text>', 'what the banned server is told')
+    .option('--until <time>', 'when the ban ends: 12h, 7d, 2030-03-01 or 2030-03-01T12:00Z (default: never)')
+    .option('--force', 'allow a range of /0, which bans everyone')
+    .allowUnknownOption()
+    .action(async (target: string, options: SettingsSource) =>
+      (await import('./ban.ts')).addBan(target, options),
+    );
+  subcommand(group, 'remove', 'lift a ban')
+    .argument('<target>', 'as `muster ban list` shows it')
+    .allowUnknownOption()
+    .action(async (target: string, options: SettingsSource) =>
+      (await import('./ban.ts')).removeBan(target, options),
+    );
+  subcommand(group, 'list', 'list the bans')
+    .option('--json', 'print JSON')
+    .action(async (options: SettingsSource) => (await import('./ban.ts')).listBans(options));
+}
+
+function subcommand(parent: Command, name: string, description: string): Command {
+  return parent.command(name).description(description).addOption(configOption());
+}

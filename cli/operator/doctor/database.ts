@@ -1,0 +1,66 @@
+import {existsSync} from 'node:fs';
+import {codeOf, messageOf} from '../../../common/errors.ts';
+import {chooseDriver, embeddedStorePath} from '../../../server/database/choose-driver.ts';
+import type {Driver} from '../../../server/database/driver.ts';
+import {Session} from '../../../server/database/session.ts';
+import {Members} from '../../../server/registry/members.ts';
+import {onlyState, selectState, type State} from '../../../server/registry/state.ts';
+import type {Settings} from '../../../server/settings/definitions.ts';
+import {failed, type Finding, ok} from './finding.ts';
+
+/** Each needs one grant, and changes nothing. */
+const WRITES = [
+  'INSERT INTO muster_members SELECT * FROM muster_members WHERE 0',
+  'UPDATE muster_members SET seenMs = 0 WHERE 0',
+  'DELETE FROM muster_members WHERE 0',
+];
+const GRANT = 'Grant its user SELECT, INSERT, UPDATE and DELETE on that database.';
+const REMEDIES = new Map([
+  ['ER_ACCESS_DENIED_ERROR', 'Correct the user and the password in [DATABASE] url.'],
+  ['ER_BAD_DB_ERROR', 'Create that database, or correct its name in [DATABASE] url.'],
+  ['ER_DBACCESS_DENIED_ERROR', `Check the database's name in [DATABASE] url. ${GRANT}`],
+  ['ER_TABLEACCESS_DENIED_ERROR', GRANT],
+  ['ER_OPTION_PREVENTS_STATEMENT', 'The server is read-only: point [DATABASE] url at the writer.'],
+  ['ERR_SQLITE_ERROR', "Give the data folder and its files to the master's user, and run this as that user."],
+]);
+
+/** What the other checks go by. */
+export interface DatabaseFacts {
+  epoch: State['epoch'];
+  publishers: string[];
+  checkers: string[];
+}
+
+/** Unlike a role, this makes no file and no table. */
+export async function checkDatabase({database, home}: Settings): Promise<[Finding, DatabaseFacts?]> {
+  const driver = await chooseDriver(database.url, home);
+  if (database.url === null && !existsSync(embeddedStorePath(home))) {
+    const remedy = 'Start the master, which makes it; or set [DATABASE] url.';
+    return [failed('database', `${driver.description} does not exist`, remedy)];
+  }
+  const session = new Session(driver, () => Promise.resolve());
+  try {
+    for (const sql of WRITES) await session.query(sql);
+    const {epoch} = onlyState(await session.query(selectState(driver)));
+    const members = new Members(session);
+    const facts = {
+      epoch,
+      publishers: await members.alive('publisher'),
+      checkers: await members.alive('checker'),
+    };
+    return [ok('database', `${driver.description} can be read and written`), facts];
+  } catch (error) {
+    return [failed('database', messageOf(error), remedyFor(error, driver))];
+  } finally {
+    await session.close();
+  }
+}
+
+function remedyFor(error: unknown, driver: Driver): string {
+  const cause = error instanceof Error ? error.cause : undefined;
+  // `onlyState` throws with no cause: the tables are there, and no role has used them yet.
+  if (cause === undefined) return 'Start the master, which fills the tables.';
+  if (driver.isMissingTable(cause))
+    return 'Load schema.sql, or grant CREATE and start the master, which then makes the tables.';
+  return REMEDIES.get(String(codeOf(cause))) ?? 'Start the database server, or correct [DATABASE] url.';
+}
