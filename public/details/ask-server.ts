@@ -1,33 +1,28 @@
 import {isObject} from '../../common/is-object.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
+import {type DqpBody, parseBody, readSections} from '../../protocol/dqp/body.ts';
+import {asCount, type PlayerInfo} from '../../protocol/server-info.ts';
 
 const TIMEOUT_MS = 5000;
 const MAX_REPLY_LENGTH = 1024 * 1024;
 const MAX_PLAYERS = 256;
 const MAX_TEAMS = 32;
-
-export interface LivePlayer {
-  name: string;
-  score: number | undefined;
-  seconds: number | undefined;
-  pingMs: number | undefined;
-  isBot: boolean;
-}
+const MAX_NAME_LENGTH = 128;
 
 export interface LiveStatus {
-  /** May be above the length of `players`: a server can keep the names to itself. */
+  /** May be above the length of `players`, because a server can keep the names to itself. */
   playerCount: number;
-  players: LivePlayer[];
+  players: PlayerInfo[];
   teams: {name: string; players: number}[];
   round: Record<string, unknown>;
 }
 
-/** DQP's WebSocket has no TLS, and a browser lets an https page open such a one only to its own machine. */
+/** DQP's WebSocket has no TLS, and a browser lets an https page open a plain one only to its own machine. */
 export function mayConnectTo(ip: string): boolean {
   return location.protocol !== 'https:' || ip.startsWith('127.') || ip === '::1';
 }
 
-/** One DQP query over WebSocket. A failure's message is written for the player. */
+/** Makes one DQP query over WebSocket. The message of a failure is written for the player. */
 export async function askServer(ip: string, port: number, signal: AbortSignal): Promise<LiveStatus> {
   const socket = new WebSocket(`ws://${formatEndpoint(ip, port)}/`);
   const {promise, resolve, reject} = Promise.withResolvers<unknown>();
@@ -35,60 +30,35 @@ export async function askServer(ip: string, port: number, signal: AbortSignal): 
   socket.onopen = () => socket.send(JSON.stringify({sections: ['info', 'players', 'teams', 'game']}));
   socket.onmessage = ({data}) => resolve(data);
   socket.onclose = fail;
-  signal.addEventListener('abort', fail);
-  const timer = setTimeout(fail, TIMEOUT_MS);
-  try {
-    return readReply(parseMessage(await promise));
-  } finally {
-    clearTimeout(timer);
-    socket.close();
-  }
+  AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]).onabort = fail;
+  return readStatus(sectionsOf(await promise.finally(() => socket.close())));
 }
 
-function parseMessage(message: unknown): unknown {
+function sectionsOf(message: unknown): DqpBody['sections'] {
+  let body;
   try {
-    return typeof message === 'string' && message.length <= MAX_REPLY_LENGTH
-      ? JSON.parse(message)
-      : undefined;
+    if (typeof message === 'string' && message.length <= MAX_REPLY_LENGTH) body = parseBody(message);
   } catch {
-    return undefined;
+    // The visitor is told below, in plainer words than the parser's.
   }
+  if (body && 'error' in body) throw new Error(`The server refused: ${body.error.slice(0, 200)}`);
+  if (body && Object.keys(body.sections).length > 0) return body.sections;
+  throw new Error('The answer of the server could not be read.');
 }
 
-function readReply(reply: unknown): LiveStatus {
-  const {error, sections} = objectOf(reply);
-  if (typeof error === 'string') throw new Error(`The server refused: ${error.slice(0, 200)}`);
-  if (!isObject(sections)) throw new Error('The answer of the server could not be read.');
-
-  const players = Array.isArray(sections.players) ? sections.players.filter(isObject) : [];
-  const teams = Object.entries(objectOf(sections.teams)).filter(([, team]) => isObject(team));
+function readStatus(sections: DqpBody['sections']): LiveStatus {
+  const {info, players = []} = readSections(sections);
   return {
-    playerCount: Math.max(players.length, numberOf(objectOf(sections.info).players) ?? 0),
+    playerCount: Math.max(players.length, info.Players ?? 0),
     players: players
-      .map(readPlayer)
       .sort((a, b) => (b.score ?? 0) - (a.score ?? 0))
-      .slice(0, MAX_PLAYERS),
-    teams: teams
-      .slice(0, MAX_TEAMS)
-      .map(([name, team]) => ({name: name.slice(0, 64), players: numberOf(objectOf(team).players) ?? 0})),
-    round: objectOf(sections.game),
+      .slice(0, MAX_PLAYERS)
+      .map((player) => ({...player, name: player.name.slice(0, MAX_NAME_LENGTH)})),
+    teams: Object.entries(isObject(sections.teams) ? sections.teams : {})
+      .flatMap(([name, team]) =>
+        isObject(team) ? {name: name.slice(0, MAX_NAME_LENGTH), players: asCount(team.players) ?? 0} : [],
+      )
+      .slice(0, MAX_TEAMS),
+    round: isObject(sections.game) ? sections.game : {},
   };
-}
-
-function readPlayer({name, score, duration, ping, bot}: Record<string, unknown>): LivePlayer {
-  return {
-    name: typeof name === 'string' ? name.slice(0, 128) : '',
-    score: numberOf(score),
-    seconds: numberOf(duration),
-    pingMs: ping === -1 ? undefined : numberOf(ping),
-    isBot: bot === true,
-  };
-}
-
-function objectOf(value: unknown): Record<string, unknown> {
-  return isObject(value) ? value : {};
-}
-
-function numberOf(value: unknown): number | undefined {
-  return typeof value === 'number' ? value : undefined;
 }

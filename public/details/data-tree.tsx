@@ -2,8 +2,8 @@ import type {JSX} from 'preact';
 import {useState} from 'preact/hooks';
 import {isObject} from '../../common/is-object.ts';
 import {MAX_OBJECT_DEPTH} from '../../protocol/fields.ts';
-import {ForeignText} from '../parts/foreign-text.tsx';
-import {formatNumber} from '../parts/wording.ts';
+import {ServerText} from '../parts/server-text.tsx';
+import {formatNumber} from '../parts/format.ts';
 
 const FIRST_ITEMS = 12;
 const MORE_ITEMS = 200;
@@ -12,7 +12,7 @@ const MAX_TEXT_LENGTH = 4096;
 /** Any JSON from a game. Long collections unfold on request, so that no reply can flood the page. */
 export function DataTree({value, depth = 0}: {value: unknown; depth?: number}): JSX.Element {
   const [shown, setShown] = useState(depth < 3 ? FIRST_ITEMS : FIRST_ITEMS / 3);
-  if (!Array.isArray(value) && !isObject(value)) return <ForeignText text={describeScalar(value)} />;
+  if (!Array.isArray(value) && !isObject(value)) return <ServerText text={describeScalar(value)} />;
   if (depth > MAX_OBJECT_DEPTH) return <>…</>;
 
   const entries: [string, unknown][] = Object.entries(value);
@@ -33,7 +33,7 @@ export function DataTree({value, depth = 0}: {value: unknown; depth?: number}): 
           {visible.map(([key, item]) => (
             <div key={key}>
               <dt>
-                <ForeignText text={key} />
+                <ServerText text={key} />
               </dt>
               <dd>
                 <DataTree value={item} depth={depth + 1} />

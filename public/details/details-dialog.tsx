@@ -3,7 +3,7 @@ import {useLayoutEffect, useRef} from 'preact/hooks';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {CopyButton} from '../parts/copy-button.tsx';
 import {FavouriteButton} from '../parts/favourite-button.tsx';
-import {ForeignText} from '../parts/foreign-text.tsx';
+import {ServerText} from '../parts/server-text.tsx';
 import {Icon} from '../parts/icon.tsx';
 import type {Favourites} from '../state/preferences.ts';
 import {writeView} from '../state/view.ts';
@@ -20,7 +20,7 @@ interface Props {
 
 export function DetailsDialog({server: listed, client, joinUrl, favourites, onClose}: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  // A server that leaves the list is not snatched from whoever is reading about it.
+  // The details stay open when their server leaves the list, since someone may be reading them.
   const lastListed = useRef(listed);
   const server = (lastListed.current = listed ?? lastListed.current);
   useLayoutEffect(() => {
@@ -40,7 +40,7 @@ export function DetailsDialog({server: listed, client, joinUrl, favourites, onCl
       <div class="sheet">
         <header>
           <h2 id="details-title" tabIndex={-1} autofocus>
-            <ForeignText text={server?.Name ?? 'Server not listed'} />
+            <ServerText text={server?.Name ?? 'Server not listed'} />
           </h2>
           {server && <FavouriteButton server={server} favourites={favourites} />}
           {server && (

@@ -1,12 +1,13 @@
 import type {JSX} from 'preact';
 import {useEffect, useState} from 'preact/hooks';
 import {messageOf} from '../../common/errors.ts';
-import {ClippedText, ForeignText} from '../parts/foreign-text.tsx';
-import {countOf, formatDuration} from '../parts/wording.ts';
-import {askServer, type LivePlayer, type LiveStatus, mayConnectTo} from './ask-server.ts';
+import type {PlayerInfo} from '../../protocol/server-info.ts';
+import {ClippedText, ServerText} from '../parts/server-text.tsx';
+import {countOf, formatDuration} from '../parts/format.ts';
+import {askServer, type LiveStatus, mayConnectTo} from './ask-server.ts';
 import {DataTree} from './data-tree.tsx';
 
-/** Asks the game server itself, and so only when the visitor says so. */
+/** The query shows the visitor's IP address to the game server, so it is made only on request. */
 export function LiveMatch({ip, port}: {ip: string; port: number}): JSX.Element {
   const [request, setRequest] = useState<AbortController>();
   const [status, setStatus] = useState<LiveStatus>();
@@ -36,7 +37,7 @@ export function LiveMatch({ip, port}: {ip: string; port: number}): JSX.Element {
     <>
       <div class="ask">
         <p class={failure ? 'hint failure' : 'hint'} role="status">
-          <ForeignText text={request ? 'Asking the server…' : (failure ?? summary)} />
+          <ServerText text={request ? 'Asking the server…' : (failure ?? summary)} />
         </p>
         <button class="button" aria-disabled={request !== undefined} onClick={() => void ask()}>
           {status ? 'Refresh' : 'Show live players'}
@@ -71,7 +72,7 @@ function Match({status: {teams, players, round}}: {status: LiveStatus}): JSX.Ele
   );
 }
 
-function Scoreboard({players}: {players: LivePlayer[]}): JSX.Element {
+function Scoreboard({players}: {players: PlayerInfo[]}): JSX.Element {
   return (
     <table class="scoreboard" aria-label="Players">
       <thead>
@@ -82,16 +83,16 @@ function Scoreboard({players}: {players: LivePlayer[]}): JSX.Element {
         </tr>
       </thead>
       <tbody>
-        {players.map(({name, isBot, score, seconds, pingMs}) => (
+        {players.map(({name, bot, score, durationSeconds, pingMs}) => (
           <tr>
             <td>
               <span class="line">
                 <ClippedText text={name} />
-                {isBot && <small class="tag">bot</small>}
+                {bot && <small class="tag">bot</small>}
               </span>
             </td>
             <td>{score}</td>
-            <td>{seconds !== undefined && formatDuration(seconds)}</td>
+            <td>{durationSeconds !== undefined && formatDuration(durationSeconds)}</td>
             <td>{pingMs !== undefined && `${pingMs} ms`}</td>
           </tr>
         ))}

@@ -3,10 +3,10 @@ import {useEffect, useState} from 'preact/hooks';
 import {formatEndpoint} from '../../protocol/address.ts';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {CopyButton} from '../parts/copy-button.tsx';
-import {ForeignText} from '../parts/foreign-text.tsx';
+import {ServerText} from '../parts/server-text.tsx';
 import {Icon} from '../parts/icon.tsx';
-import {PlayersBar, Status} from '../parts/server-marks.tsx';
-import {countryName} from '../parts/wording.ts';
+import {PlayersBar, Status} from '../parts/server-cells.tsx';
+import {countryName} from '../parts/format.ts';
 import {DataTree} from './data-tree.tsx';
 import {Description} from './description.tsx';
 import {LiveMatch} from './live-match.tsx';
@@ -46,7 +46,7 @@ export function ServerDetails({server, client, joinUrl}: Props): JSX.Element {
         <ul class="tag-list" aria-label="Tags">
           {Tags.map((tag) => (
             <li class="tag">
-              <ForeignText text={tag} />
+              <ServerText text={tag} />
             </li>
           ))}
         </ul>
@@ -128,7 +128,7 @@ function Facts({server}: {server: ListEntry}): JSX.Element {
             <div key={name}>
               <dt>{name}</dt>
               <dd>
-                <ForeignText text={text} />
+                <ServerText text={text} />
               </dd>
             </div>
           ),

@@ -1,6 +1,6 @@
 import type {JSX} from 'preact';
 import {useState} from 'preact/hooks';
-import {formatDuration, formatMoment, formatNumber} from '../parts/wording.ts';
+import {formatDuration, formatMoment, formatNumber} from '../parts/format.ts';
 
 export interface Point {
   unixSeconds: number;
@@ -29,7 +29,7 @@ export function Chart({subject, points, period}: Props): JSX.Element {
   const now = points.at(-1);
   const peak = points.reduce((highest, {value}) => Math.max(highest, value), 0);
   const ageOf = (point: Point | undefined): number => (now?.unixSeconds ?? 0) - (point?.unixSeconds ?? 0);
-  // A young master's history fills the width, where it would be a spike at the edge.
+  // A short history is stretched to the full width, so that it is not just a spike at the edge.
   const seconds = Math.max(60, ageOf(points[0]));
   const span = seconds < period.seconds - 2 * period.stepSeconds ? formatDuration(seconds) : period.label;
   const x = (point: Point): number => 100 - (100 * ageOf(point)) / seconds;

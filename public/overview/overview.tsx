@@ -1,6 +1,6 @@
 import type {JSX} from 'preact';
 import {useState} from 'preact/hooks';
-import {formatNumber} from '../parts/wording.ts';
+import {formatNumber} from '../parts/format.ts';
 import type {Totals} from '../state/catalog.ts';
 import {useHistory} from '../state/published-files.ts';
 import {Chart, type Point} from './chart.tsx';
@@ -20,7 +20,7 @@ export function Overview({master, totals}: {master: string; totals: Totals | und
   const [span, setSpan] = useState<keyof typeof PERIODS>('Day');
   const history = useHistory(master);
   const period = PERIODS[span];
-  // By the master's clock, since the visitor's may be wrong.
+  // The master's clock gives the present, since the visitor's clock may be wrong.
   const nowSeconds = (Date.parse(history.GeneratedAt) || Date.now()) / 1000;
   const samples = history[span].filter(
     ([seconds]) => seconds <= nowSeconds && seconds >= nowSeconds - period.seconds,

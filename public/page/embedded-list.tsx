@@ -2,7 +2,7 @@ import type {JSX} from 'preact';
 import {useMemo, useRef, useState} from 'preact/hooks';
 import {filterServers} from '../../sdk/list/index.ts';
 import {ListNotice} from '../parts/list-notice.tsx';
-import {countOf} from '../parts/wording.ts';
+import {countOf} from '../parts/format.ts';
 import {type LiveList, useLiveList} from '../state/live-list.ts';
 import {serverFilterOf, type View, writeView} from '../state/view.ts';
 import {ServerTable} from '../table/server-table.tsx';
@@ -33,7 +33,7 @@ export function EmbeddedList({live, view, limit}: {live: LiveList; view: View; l
             drawn={[0, limit]}
             pageUrl={`${list.master}/`}
             onSort={setOrder}
-            onAim={live.hold}
+            onPointerMove={live.hold}
           />
           <p class="foot">
             {countOf(players, 'player')} on {countOf(matching.length, 'server')}

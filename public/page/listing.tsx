@@ -1,7 +1,7 @@
 import type {JSX} from 'preact';
 import {useMemo, useRef} from 'preact/hooks';
 import {filterServers} from '../../sdk/list/index.ts';
-import {countOf, formatNumber} from '../parts/wording.ts';
+import {countOf, formatNumber} from '../parts/format.ts';
 import type {Catalog} from '../state/catalog.ts';
 import type {Favourites} from '../state/preferences.ts';
 import {countFilters, serverFilterOf, type View, writeView} from '../state/view.ts';
@@ -14,10 +14,16 @@ interface Props {
   view: View;
   favourites: Favourites;
   onChange: (change: Partial<View>) => void;
-  onAim: () => void;
+  onPointerMove: () => void;
 }
 
-export function Listing({catalog, view: {filter, order}, favourites, onChange, onAim}: Props): JSX.Element {
+export function Listing({
+  catalog,
+  view: {filter, order},
+  favourites,
+  onChange,
+  onPointerMove,
+}: Props): JSX.Element {
   const {sorted} = catalog;
   const listing = writeView({filter, order});
   const servers = useMemo(() => {
@@ -29,19 +35,19 @@ export function Listing({catalog, view: {filter, order}, favourites, onChange, o
 
   const total = countOf(sorted.length, 'server');
   const summary = countFilters(filter) > 0 ? `${formatNumber(servers.length)} of ${total}` : total;
-  // Read out after the visitor's own changes, and not at each live one.
+  // Screen readers announce the count after the visitor changes a filter, but not after each live update.
   const announcement = useMemo(() => summary, [listing]);
 
   return (
     <section class="listing" aria-label="Server list">
       <Toolbar filter={filter} catalog={catalog} onChange={(changed) => onChange({filter: changed})} />
       <p class="summary">{summary}</p>
-      <p class="unseen" role="status">
+      <p class="screen-reader-only" role="status">
         {announcement}
       </p>
       <div class="card">
         <ServerTable
-          {...{servers, drawn, body, catalog, order, favourites, onAim}}
+          {...{servers, drawn, body, catalog, order, favourites, onPointerMove}}
           pageUrl=""
           onSort={(changed) => onChange({order: changed})}
           onOpen={(server) => onChange({server})}

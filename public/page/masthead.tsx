@@ -15,10 +15,10 @@ interface Props {
   title: string | undefined;
   condition: ListState['condition'];
   /** The master that the list comes from, where that is not the page's own. */
-  standIn: string | undefined;
+  fallbackMaster: string | undefined;
 }
 
-export function Masthead({title, condition, standIn}: Props): JSX.Element {
+export function Masthead({title, condition, fallbackMaster}: Props): JSX.Element {
   const {label, look} = CONDITIONS[condition];
   return (
     <header class="masthead">
@@ -27,7 +27,7 @@ export function Masthead({title, condition, standIn}: Props): JSX.Element {
       <p class={`status ${look}`}>
         <span class="clip">
           {label}
-          {standIn && condition === 'live' && ` from ${standIn.replace(/^https?:\/\//, '')}`}
+          {fallbackMaster && condition === 'live' && ` from ${fallbackMaster.replace(/^https?:\/\//, '')}`}
         </span>
       </p>
       <ThemeButton />

@@ -28,7 +28,11 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
 
   return (
     <>
-      <Masthead title={site?.Title} condition={condition} standIn={master === home ? undefined : master} />
+      <Masthead
+        title={site?.Title}
+        condition={condition}
+        fallbackMaster={master === home ? undefined : master}
+      />
       <main>
         <ListNotice list={list} condition={condition} />
         <Overview master={master} totals={list && catalog.totals} />
@@ -38,7 +42,7 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
             view={view}
             favourites={favourites}
             onChange={changeView}
-            onAim={live.hold}
+            onPointerMove={live.hold}
           />
         ) : condition === 'loading' ? (
           <p class="blank">Loading the list…</p>

@@ -2,9 +2,9 @@ import type {JSX} from 'preact';
 import {useEffect, useMemo, useRef, useState} from 'preact/hooks';
 import {harmless} from '../../protocol/text.ts';
 import {LABEL_FIELDS, LABELS} from '../../sdk/list/labels.ts';
-import {ClippedText} from '../parts/foreign-text.tsx';
+import {ClippedText} from '../parts/server-text.tsx';
 import {Icon} from '../parts/icon.tsx';
-import {countryName} from '../parts/wording.ts';
+import {countryName} from '../parts/format.ts';
 import type {Catalog} from '../state/catalog.ts';
 import {countFilters, type Filter, SWITCHES} from '../state/view.ts';
 

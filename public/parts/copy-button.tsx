@@ -32,7 +32,7 @@ export function CopyButton({text, label, icon = 'copy'}: Props): JSX.Element {
   );
 }
 
-/** Through the copy event, since `navigator.clipboard` is missing on a master that is served over http. */
+/** Uses the copy event, since `navigator.clipboard` is missing on a master that is served over http. */
 function copy(text: string): boolean {
   const fill = (event: ClipboardEvent): void => {
     event.clipboardData?.setData('text/plain', text);

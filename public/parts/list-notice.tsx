@@ -1,7 +1,7 @@
 import type {JSX} from 'preact';
 import type {ListState} from '../state/live-list.ts';
 import {Icon} from './icon.tsx';
-import {formatDuration} from './wording.ts';
+import {formatDuration} from './format.ts';
 
 /** Says why the list may be out of date. The age stands outside the alert, so that it is not read out as it grows. */
 export function ListNotice({list, condition}: ListState): JSX.Element | null {

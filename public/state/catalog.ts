@@ -8,7 +8,7 @@ const collator = new Intl.Collator('en', {numeric: true});
 
 export interface Totals {
   players: number;
-  /** Those that are not offline, as in `history.json`. */
+  /** Offline servers are not counted, as in `history.json`. */
   servers: number;
 }
 

@@ -6,7 +6,7 @@ import type {Order} from './view.ts';
 
 /** Short enough that the narrowest change file always reaches back to the last poll. */
 const POLL_MS = 3000;
-const AIMING_MS = 700;
+const HOLD_MS = 700;
 
 export interface ListState {
   /** Missing until a master, or the browser's storage, has given a list. */
@@ -37,7 +37,7 @@ export class LiveList {
 
   /** Holds the next update back for a moment, so that no row slips away under a moving pointer. */
   readonly hold = (): void => {
-    this.#heldUntilMs = performance.now() + AIMING_MS;
+    this.#heldUntilMs = performance.now() + HOLD_MS;
   };
 
   async #poll(): Promise<void> {
@@ -46,7 +46,7 @@ export class LiveList {
     const list = await this.client.refresh().catch(() => undefined);
     const latestMs = performance.now() + POLL_MS;
     while (performance.now() < Math.min(latestMs, this.#heldUntilMs))
-      await new Promise((resume) => setTimeout(resume, AIMING_MS / 4));
+      await new Promise((resume) => setTimeout(resume, HOLD_MS / 4));
     this.#show({list, condition: list?.source !== 'master' ? 'unreachable' : list.stale ? 'stale' : 'live'});
   }
 

@@ -1,7 +1,7 @@
 import {useEffect, useMemo, useState} from 'preact/hooks';
 import type {ListStorage} from '../../sdk/list/index.ts';
 
-/** A browser that blocks site data throws at the mere mention of `localStorage`. */
+/** A browser that blocks site data throws on any use of `localStorage`. */
 export const browserStorage = {
   getItem(key) {
     try {

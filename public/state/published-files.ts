@@ -24,7 +24,7 @@ export function useHistory(master: string): History {
   };
 }
 
-/** The last version that arrived, or an empty object if none would. */
+/** Returns the last version of a file that arrived, or an empty object if every download has failed. */
 function usePublished(url: string): Record<string, unknown> | undefined {
   const [file, setFile] = useState<Record<string, unknown>>();
   useEffect(

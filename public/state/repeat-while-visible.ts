@@ -1,4 +1,4 @@
-/** Runs `task` now and after each pause, resting while the tab is hidden. Returns what stops it. */
+/** Runs `task` now and after each pause, except while the tab is hidden. Returns a function that stops it. */
 export function repeatWhileVisible(pauseMs: number, task: () => Promise<void>): () => void {
   const stopped = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;

@@ -1,15 +1,15 @@
 import {type ListEntry, sortServers} from '../../sdk/list/index.ts';
 import type {Order} from './view.ts';
 
-/** Finding one entry's place costs about as much as sorting this many that are nearly in order. */
-const COST_OF_ONE_PLACE = 50;
+/** Inserting one entry takes about as long as sorting this many entries that are nearly in order. */
+const COST_OF_ONE_INSERTION = 50;
 
-export interface Difference {
+interface Difference {
   gone: ListEntry[];
   added: ListEntry[];
 }
 
-/** A changed entry is both gone and added. Right in any order, and short when the entries kept theirs. */
+/** A changed entry counts as both gone and added, and so may an entry that only moved in the list. */
 export function differenceOf(before: readonly ListEntry[], after: readonly ListEntry[]): Difference {
   const gone: ListEntry[] = [];
   const added: ListEntry[] = [];
@@ -27,12 +27,12 @@ export function differenceOf(before: readonly ListEntry[], after: readonly ListE
 export function resort(sorted: readonly ListEntry[], {gone, added}: Difference, order: Order): ListEntry[] {
   const dropped = new Set(gone);
   const kept = sorted.filter((server) => !dropped.has(server));
-  if (added.length * COST_OF_ONE_PLACE > kept.length) return sortServers(kept.concat(added), order);
-  for (const server of added) kept.splice(placeOf(server, kept, order), 0, server);
+  if (added.length * COST_OF_ONE_INSERTION > kept.length) return sortServers(kept.concat(added), order);
+  for (const server of added) kept.splice(insertionIndex(server, kept, order), 0, server);
   return kept;
 }
 
-function placeOf(server: ListEntry, sorted: readonly ListEntry[], order: Order): number {
+function insertionIndex(server: ListEntry, sorted: readonly ListEntry[], order: Order): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -1,8 +1,8 @@
 import type {JSX} from 'preact';
 import type {ListEntry, SortKey} from '../../sdk/list/index.ts';
 import {type Label, LABEL_FIELDS} from '../../sdk/list/labels.ts';
-import {ClippedText} from '../parts/foreign-text.tsx';
-import {Place, PlayersBar, Status} from '../parts/server-marks.tsx';
+import {ClippedText} from '../parts/server-text.tsx';
+import {Place, PlayersBar, Status} from '../parts/server-cells.tsx';
 import type {Catalog} from '../state/catalog.ts';
 
 export interface Column {

@@ -1,7 +1,7 @@
 import type {RefObject} from 'preact';
 import {useLayoutEffect} from 'preact/hooks';
 
-/** A row that changes its place is taken out of the DOM for an instant, which drops its focus and selection. */
+/** Restores the focus and the selection, which a row loses when it is moved within the DOM. */
 export function useKeptFocus(container: RefObject<HTMLElement>): void {
   const focused = container.current?.querySelector<HTMLElement>(':focus');
   const {anchorNode, anchorOffset = 0, focusNode, focusOffset = 0, isCollapsed} = getSelection() ?? {};

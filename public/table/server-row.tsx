@@ -2,8 +2,8 @@ import type {JSX} from 'preact';
 import {useMemo} from 'preact/hooks';
 import type {ListEntry} from '../../sdk/list/index.ts';
 import {FavouriteButton} from '../parts/favourite-button.tsx';
-import {ClippedText} from '../parts/foreign-text.tsx';
-import {Marks} from '../parts/server-marks.tsx';
+import {ClippedText} from '../parts/server-text.tsx';
+import {AccessIcons} from '../parts/server-cells.tsx';
 import type {Favourites} from '../state/preferences.ts';
 import type {Column} from './columns.tsx';
 
@@ -29,7 +29,7 @@ export function ServerRow({server, index, columns, href, favourites}: Props): JS
               <a href={href}>
                 <ClippedText text={server.Name} />
               </a>
-              <Marks server={server} />
+              <AccessIcons server={server} />
             </span>
             {server.Tags && (
               <span class="line tags">

@@ -29,17 +29,17 @@ interface Props {
   pageUrl: string;
   favourites?: Favourites;
   onSort: (order: Order) => void;
-  onAim: () => void;
-  /** Takes the place of following a row's link. */
+  onPointerMove: () => void;
+  /** If given, a click on a row calls this instead of following the row's link. */
   onOpen?: (id: string) => void;
 }
 
 export function ServerTable(props: Props): JSX.Element {
-  const {servers, drawn, body, catalog, order, pageUrl, favourites, onSort, onAim, onOpen} = props;
+  const {servers, drawn, body, catalog, order, pageUrl, favourites, onSort, onPointerMove, onOpen} = props;
   const columns = columnsFor(catalog);
-  // The row that was last touched is drawn wherever it goes, since it may hold the focus or a selection.
-  const [touchedId, setTouchedId] = useState<string>();
-  const touchedIndex = touchedId ? servers.findIndex(({ID}) => ID === touchedId) : -1;
+  // The row that was last focused or pressed is drawn even when out of view, since it may hold the focus or a selection.
+  const [activeId, setActiveId] = useState<string>();
+  const activeIndex = activeId ? servers.findIndex(({ID}) => ID === activeId) : -1;
   const idToFocus = useRef<string>();
   useKeptFocus(body);
   useLayoutEffect(() => {
@@ -53,18 +53,18 @@ export function ServerTable(props: Props): JSX.Element {
 
   const [from, to] = drawn;
   const rows = servers.slice(from, to).map((server, offset) => ({server, index: from + offset}));
-  const touched = servers[touchedIndex];
-  if (touched && touchedIndex < from) rows.unshift({server: touched, index: touchedIndex});
-  if (touched && touchedIndex >= to) rows.push({server: touched, index: touchedIndex});
+  const active = servers[activeIndex];
+  if (active && activeIndex < from) rows.unshift({server: active, index: activeIndex});
+  if (active && activeIndex >= to) rows.push({server: active, index: activeIndex});
 
   function moveFocus(event: KeyboardEvent): void {
     const step = KEY_STEPS[event.key];
     if (step === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const id = servers[Math.max(0, Math.min(servers.length - 1, touchedIndex + step))]?.ID;
-    if (id === touchedId) return;
+    const id = servers[Math.max(0, Math.min(servers.length - 1, activeIndex + step))]?.ID;
+    if (id === activeId) return;
     idToFocus.current = id;
-    setTouchedId(id);
+    setActiveId(id);
   }
 
   function open(event: MouseEvent): void {
@@ -82,7 +82,7 @@ export function ServerTable(props: Props): JSX.Element {
     }
   }
 
-  const touch = ({target}: Event): void => setTouchedId(rowOf(target)?.dataset.id);
+  const activate = ({target}: Event): void => setActiveId(rowOf(target)?.dataset.id);
   return (
     <div
       role="table"
@@ -96,9 +96,9 @@ export function ServerTable(props: Props): JSX.Element {
         class="table-body"
         ref={body}
         style={{height: `${servers.length * ROW_HEIGHT_PX}px`}}
-        onFocusIn={touch}
-        onPointerDown={touch}
-        onPointerMove={onAim}
+        onFocusIn={activate}
+        onPointerDown={activate}
+        onPointerMove={onPointerMove}
         onKeyDown={moveFocus}
         onClick={open}
       >

@@ -2,7 +2,7 @@ import type {JSX} from 'preact';
 import {harmless} from '../../protocol/text.ts';
 
 /** Text that a game server wrote, isolated so that its direction cannot reorder what stands around it. */
-export function ForeignText({
+export function ServerText({
   text,
   class: className,
 }: {
@@ -12,7 +12,7 @@ export function ForeignText({
   return <bdi class={className}>{harmless(text ?? '')}</bdi>;
 }
 
-/** One line of such text, cut off where the room ends. */
+/** One line of such text, cut off with an ellipsis if it does not fit. */
 export function ClippedText({text = ''}: {text: string | undefined}): JSX.Element {
   const shown = harmless(text);
   return (

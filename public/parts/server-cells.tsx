@@ -1,8 +1,8 @@
 import type {JSX} from 'preact';
 import type {CheckStatus, ListEntry} from '../../protocol/list.ts';
-import {ClippedText} from './foreign-text.tsx';
+import {ClippedText} from './server-text.tsx';
 import {Icon} from './icon.tsx';
-import {countryFlag, countryName} from './wording.ts';
+import {countryFlag, countryName} from './format.ts';
 
 const STATUS_LABELS = {online: 'Online', pending: 'Checking', offline: 'Offline'};
 
@@ -10,7 +10,7 @@ export function Status({status}: {status: CheckStatus}): JSX.Element {
   return <span class={`status ${status}`}>{STATUS_LABELS[status]}</span>;
 }
 
-export function Marks({server}: {server: ListEntry}): JSX.Element {
+export function AccessIcons({server}: {server: ListEntry}): JSX.Element {
   return (
     <>
       {server.IsOfficial && <Icon name="official" label="Official" />}
