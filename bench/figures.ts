@@ -1,4 +1,7 @@
-/** Adds the ratio to the baseline, and whether it meets the target. With no baseline, the value itself must. */
+/**
+ * Adds the ratio to the baseline, and whether that meets the target. With no baseline, the target applies to the
+ * value itself.
+ */
 export function judge(figure) {
   const {value, baseline, target} = figure;
   const ratio = baseline && value / baseline.value;

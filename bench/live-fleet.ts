@@ -18,7 +18,7 @@ export function startLiveFleet(t, {urls, size, seed, intervalMs, changeChance, e
   const stopping = new AbortController();
   const rest = (ms) => sleep(ms, undefined, {signal: AbortSignal.any([stopping.signal])});
   const fleet = {
-    /** By endpoint: the servers that are running. */
+    /** The servers that are running, keyed by endpoint. */
     live: new Map(),
     started: 0,
     acknowledged: 0,
@@ -81,7 +81,7 @@ export function startLiveFleet(t, {urls, size, seed, intervalMs, changeChance, e
   }
 
   async function keepPlaceFilled({body}, index) {
-    // Each keeps to its own moment of the interval, or an outage would leave them all posting at once.
+    // Each server keeps its own offset within the interval. Otherwise they would all post at once after an outage.
     let turnMs = performance.now() + (index / size - 1) * intervalMs;
     function nextTurn() {
       turnMs += intervalMs * Math.max(1, Math.ceil((performance.now() - turnMs) / intervalMs));

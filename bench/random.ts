@@ -1,6 +1,6 @@
 import {createHash} from 'node:crypto';
 
-/** A seeded source of choices. */
+/** Returns functions that make random choices, repeatably for one seed. */
 export function makeRandom(seed) {
   const bytes = createHash('shake256', {outputLength: 1 << 16});
   let block = Buffer.alloc(0);

@@ -8,10 +8,10 @@ import {cutOff} from './sandbox.ts';
 const SHORT_MS = 3000;
 /** Long enough for the rest of the cluster to notice, and take over. */
 const TAKEOVER_MS = 11_000;
-/** Long enough for every timed server to be overdue, if its silence were held against it. */
+/** Long enough that every timed server would expire if the master blamed it for the outage. */
 const LONG_MS = (TIMES.serverTimeoutSeconds + 2) * 1000;
 
-/** Each fault lasts for `ms`. Its `begin` gives the function that repairs it. */
+/** Each fault lasts for `ms`. Its `begin` causes it, and returns the function that repairs it. */
 export function listFaults({galera, machines}) {
   const [a, b] = machines;
 
@@ -26,7 +26,7 @@ export function listFaults({galera, machines}) {
     return node.restart;
   };
 
-  /** haproxy still reaches the node, which is the harder case. */
+  /** Cuts the writer off from the other nodes but not from haproxy, which is harder to detect than a crash. */
   async function cutWriterOff() {
     return cutOff((await galera.writer()).name, NODE_ADDRESSES);
   }
@@ -49,7 +49,7 @@ export function listFaults({galera, machines}) {
 
   async function fillDirectory() {
     const filler = join(b.directory, 'filler');
-    // The publisher frees a little whenever it replaces or removes a file.
+    // The publisher frees some space whenever it replaces or removes a file, so fill the directory repeatedly.
     for (let round = 0; round < 20; round++, await sleep(20)) {
       try {
         writeFileSync(filler, Buffer.alloc(2 ** 23), {flag: 'a'});

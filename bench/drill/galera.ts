@@ -82,7 +82,7 @@ function prepareNode(t, number, env, keepLog) {
       node.program = launch(...flags);
       await node.synced();
     },
-    /** As Debian's service does it: from the position in the node's own tables. */
+    /** Restarts the node from the replication position stored in its own tables, as Debian's service does. */
     async restart() {
       const {stderr} = await launch('--wsrep-recover').ended;
       await node.start(`--wsrep-start-position=${/Recovered position: (\S+)/.exec(stderr)[1]}`);

@@ -6,7 +6,7 @@ import {runMuster} from '../../test/helpers/process.ts';
 import {DATABASE_URL} from './galera.ts';
 import {clockOf, run} from './sandbox.ts';
 
-/** Far shorter than the defaults, so that a fault can outlast them. */
+/** These timeouts are far shorter than the defaults, so that a fault can outlast them. */
 export const TIMES = {serverTimeoutSeconds: 15, sqpCheckIntervalSeconds: 2, sqpTimeoutMilliseconds: 1500};
 
 const MACHINES = [

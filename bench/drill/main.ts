@@ -11,7 +11,7 @@ import {markdownTable} from '../markdown-table.ts';
 import {withTeardown} from '../teardown.ts';
 import {listFaults} from './faults.ts';
 import {startGalera} from './galera.ts';
-import {byEndpoint, HARMS, Ledger} from './ledger.ts';
+import {byEndpoint, HARMS, Auditor} from './auditor.ts';
 import {startMachines, TIMES} from './machines.ts';
 import {watchPauses} from './pauses.ts';
 import {startReaders} from './readers.ts';
@@ -44,11 +44,11 @@ async function drill(t) {
     intervalMs: HEARTBEAT_MS,
     changeChance: 0.08,
     endChance: 0.02,
-    onEnd: (server, hasCrashed) => ledger.noteEnd(server, hasCrashed),
+    onEnd: (server, hasCrashed) => auditor.noteEnd(server, hasCrashed),
   });
-  const ledger = new Ledger(fleet);
-  const readers = startReaders(t, machines, ledger);
-  const cluster = {galera, machines, fleet, readers, ledger};
+  const auditor = new Auditor(fleet);
+  const readers = startReaders(t, machines, auditor);
+  const cluster = {galera, machines, fleet, readers, auditor};
   cluster.pauses = watchPauses(t, cluster);
   await sleep(HEARTBEAT_MS);
   await recovery(cluster);
@@ -61,12 +61,12 @@ async function drill(t) {
   await awaitExpiry(cluster);
   readers.stop();
   report(rows, cluster);
-  return countHarms(ledger) === 0;
+  return countHarms(auditor) === 0;
 }
 
 async function suffer({name, ms, begin}, cluster) {
-  const {pauses, ledger} = cluster;
-  const harmsBefore = countHarms(ledger);
+  const {pauses, auditor} = cluster;
+  const harmsBefore = countHarms(auditor);
   pauses.takeLongest();
   const beganMs = performance.now();
   const repair = await begin();
@@ -78,10 +78,10 @@ async function suffer({name, ms, begin}, cluster) {
   await until(() => pauses.allCheckedSince(repairedMs), 'every server to be checked', RECOVERY_TIMEOUT_MS);
   const {posts, list, checks} = pauses.takeLongest();
   const times = [repairedMs - beganMs, posts, list, checks, recoveryMs];
-  return [name, ...times.map(seconds), countHarms(ledger) - harmsBefore];
+  return [name, ...times.map(seconds), countHarms(auditor) - harmsBefore];
 }
 
-/** Waits until all nodes are in step, and a server that starts after that is online in every list. */
+/** Waits until all database nodes are synchronised, and a server started after that is online in every list. */
 async function recovery({galera, fleet, readers, machines}) {
   await Promise.all(galera.nodes.map((node) => node.synced()));
   const earlier = new Set(fleet.live.keys());
@@ -94,9 +94,9 @@ async function recovery({galera, fleet, readers, machines}) {
   await until(() => sources.every(showsNewcomer), 'a new server in every list', RECOVERY_TIMEOUT_MS);
 }
 
-/** A master that never expired anything would pass every other check. */
-async function awaitExpiry({ledger, readers}) {
-  const {crashed} = ledger;
+/** Checks that crashed servers expire, since a master that never expired anything would pass every other check. */
+async function awaitExpiry({auditor, readers}) {
+  const {crashed} = auditor;
   const lingering = () => {
     const lists = [...readers.latest.values()].map(byEndpoint);
     return crashed.filter((endpoint) => lists.some((list) => list.has(endpoint)));
@@ -104,24 +104,24 @@ async function awaitExpiry({ledger, readers}) {
   await until(() => lingering().length === 0, 'expiry', 2 * TIMES.serverTimeoutSeconds * 1000).catch(
     () => {},
   );
-  for (const endpoint of lingering()) ledger.note('lingering', endpoint, 'still listed after two timeouts');
+  for (const endpoint of lingering()) auditor.note('lingering', endpoint, 'still listed after two timeouts');
 }
 
 function countHarms({harms}) {
   return Object.values(harms).reduce((sum, cases) => sum + cases.size, 0);
 }
 
-function report(rows, {ledger, fleet, readers}) {
+function report(rows, {auditor, fleet, readers}) {
   const heading = ['Fault', 'Lasted', 'Posts paused', 'List paused', 'Checks paused', 'Recovery', 'Harm'];
-  const harms = Object.entries(HARMS).map(([kind, name]) => [name, ledger.harms[kind].size]);
-  const compared = [...ledger.compared].map(([source, count]) => `${count} of ${source}`).join(', ');
+  const harms = Object.entries(HARMS).map(([kind, name]) => [name, auditor.harms[kind].size]);
+  const compared = [...auditor.compared].map(([source, count]) => `${count} of ${source}`).join(', ');
   console.log(`
 ${markdownTable([heading, ...rows])}
 
 ${markdownTable([['Harm', 'Cases'], ...harms])}
 
 Times are in seconds. ${fleet.acknowledged} posts were acknowledged and ${fleet.refused} got 503.
-${fleet.started} servers started and ${ledger.crashed.length} crashed. Epochs: ${ledger.epochs.size}.
+${fleet.started} servers started and ${auditor.crashed.length} crashed. Epochs: ${auditor.epochs.size}.
 ${readers.reads} lists were read. Revisions compared with the database: ${compared}.
 The SDK took the whole list in ${readers.wholeListsOfSdk} of ${readers.sdkRefreshes} refreshes.
 ${seconds(performance.now())} s on ${availableParallelism()} cores, load average ${loadavg()[1].toFixed(1)}.`);

@@ -1,6 +1,6 @@
 const POLL_MS = 50;
 
-/** Times how long counters stand still: acknowledged posts, each list's revision, and each server's pings. */
+/** Measures the longest time without progress in acknowledged posts, each list's revision and each server's pings. */
 export function watchPauses(t, {fleet, readers, machines}) {
   const moves = new WeakMap();
   let longest = {};
@@ -17,7 +17,7 @@ export function watchPauses(t, {fleet, readers, machines}) {
     for (const machine of machines)
       observe('list', machine, readers.latest.get(machine.name)?.Revision, nowMs);
     for (const server of fleet.live.values()) {
-      // Until its first check, a server waits for the database and not for a checker.
+      // A delay before a server's first check is caused by the database, so it does not count against the checker.
       if (server.responder.pings > 0) observe('checks', server, server.responder.pings, nowMs);
     }
   }, POLL_MS);

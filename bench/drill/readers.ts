@@ -9,8 +9,8 @@ import {DATABASE_URL} from './galera.ts';
 const REST_MS = 200;
 const BALANCER = 'http://balancer.invalid';
 
-/** Reads the database's rows and each machine's list again and again, and shows them all to the ledger. */
-export function startReaders(t, machines, ledger) {
+/** Keeps reading the database's rows and each machine's list, and passes each reading to the auditor. */
+export function startReaders(t, machines, auditor) {
   const readers = {reads: 0, wholeListsOfSdk: 0, sdkRefreshes: 0, latest: new Map()};
   let isStopped = false;
   readers.stop = () => (isStopped = true);
@@ -27,9 +27,9 @@ export function startReaders(t, machines, ledger) {
       const list = await read();
       readers.reads++;
       readers.latest.set(source, list);
-      ledger.judge(source, list);
+      auditor.judge(source, list);
     } catch (error) {
-      if (machine.isServing && !isStopped) ledger.note('badRead', `${source} ${Date.now()}`, error.message);
+      if (machine.isServing && !isStopped) auditor.note('badRead', `${source} ${Date.now()}`, error.message);
     }
   }
 
@@ -37,7 +37,7 @@ export function startReaders(t, machines, ledger) {
     keepReading((turn) => readFrom(machine, machine.name, () => readList(machine.url, turn % 2 === 0)));
   }
 
-  // It knows one URL, as behind a load balancer, and each of its requests goes to the other machine.
+  // This client knows one URL, as if behind a load balancer, and its requests alternate between the machines.
   let requests = 0;
   const follower = new ListFollower(BALANCER, {fetch: balance});
   async function balance(url, options) {
@@ -56,7 +56,7 @@ export function startReaders(t, machines, ledger) {
 
   const session = new Session(mysqlDriver(new URL(DATABASE_URL)), () => {});
   keepReading(async () => {
-    const audit = ledger.beginAudit();
+    const audit = auditor.beginAudit();
     const list = await session.snapshot(readTruth).catch(() => {});
     if (list) audit(list);
   });
@@ -71,7 +71,7 @@ async function readList(url, isGzipped) {
   return JSON.parse(isGzipped ? gunzipSync(bytes) : bytes);
 }
 
-/** Straight from the tables, with none of the publisher's code. */
+/** Builds the expected list directly from the tables, so that a bug in the publisher cannot affect it. */
 async function readTruth(transaction) {
   const [[state], rows] = await transaction.readAll(
     ['SELECT epoch, revision FROM muster_state'],

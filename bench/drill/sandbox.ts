@@ -1,9 +1,9 @@
 import {execFileSync, spawnSync} from 'node:child_process';
 import {findProgram} from '../../scripts/find-program.js';
 
-const MARK = 'MUSTER_DRILL_SANDBOX';
+const SANDBOX_VARIABLE = 'MUSTER_DRILL_SANDBOX';
 
-/** Runs a system program to its end, and gives what it printed. */
+/** Runs a system program to its end, and returns what it printed. */
 export function run(program, ...args) {
   return execFileSync(findProgram(program), args, {encoding: 'utf8', stdio: 'pipe'});
 }
@@ -13,17 +13,17 @@ export function run(program, ...args) {
  * can leave them, the host's firewall is out of reach, and all that was started ends with the script.
  */
 export function enterSandbox() {
-  if (process.env[MARK] === undefined) {
+  if (process.env[SANDBOX_VARIABLE] === undefined) {
     const unshare = ['unshare', '--net', '--mount', '--pid', '--mount-proc', '--kill-child'];
     // The first process has to reap orphans, which a shell does and Node.js does not.
-    const init = ['env', `${MARK}=1`, 'bash', '-c', '"$@"; exit', 'init'];
+    const init = ['env', `${SANDBOX_VARIABLE}=1`, 'bash', '-c', '"$@"; exit', 'init'];
     const command = [...unshare, ...init, process.execPath, ...process.execArgv, ...process.argv.slice(1)];
     if (process.getuid() !== 0) command.unshift('sudo');
     process.on('SIGINT', () => {});
     process.exit(spawnSync(command[0], command.slice(1), {stdio: 'inherit'}).status ?? 1);
   }
-  if (process.ppid !== 1) throw new Error(`${MARK} is set outside the drill's own namespaces.`);
-  // `ip netns` and faketime leave files in these.
+  if (process.ppid !== 1) throw new Error(`${SANDBOX_VARIABLE} is set outside the drill's own namespaces.`);
+  // `ip netns` and faketime leave files in these directories, so the sandbox gets its own.
   for (const path of ['/run', '/dev/shm']) run('mount', '-t', 'tmpfs', 'drill', path);
   run('ip', 'link', 'set', 'lo', 'up');
   run('ip', 'link', 'add', 'name', 'switch', 'up', 'type', 'bridge');
@@ -53,7 +53,7 @@ export function addHost(name, address) {
   for (const link of ['lo', 'eth0']) run('ip', '-n', name, 'link', 'set', link, 'up');
 }
 
-/** Drops all packets between a host and the addresses in `range`. Gives the function that ends that. */
+/** Drops all packets between a host and the addresses in `range`. Returns the function that ends that. */
 export function cutOff(name, range) {
   const nft = (script) => run('ip', 'netns', 'exec', name, findProgram('nft'), script);
   nft(`table ip cut {
@@ -70,7 +70,7 @@ export function clockOf(zone, minutes) {
     LD_PRELOAD: run('faketime', '-m', '-f', '+0', 'printenv', 'LD_PRELOAD').trim(),
     FAKETIME: `${minutes < 0 ? '' : '+'}${minutes}m`,
     FAKETIME_DONT_FAKE_MONOTONIC: '1',
-    // The publisher sets modification times, and nginx has to read those very ones.
+    // nginx must see the exact modification times that the publisher sets, so file times are not faked.
     NO_FAKE_STAT: '1',
     FAKE_UTIME: '0',
   };

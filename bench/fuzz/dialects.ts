@@ -1,4 +1,4 @@
-// Replies as other servers write them, which our own host never does.
+// Reply formats that other servers use, but that our own query host never writes.
 import {gunzipSync, gzipSync} from 'node:zlib';
 import {messageType, REPLY, startMessage} from '../../protocol/a2s/messages.ts';
 import {isSplit} from '../../protocol/a2s/split.ts';
@@ -35,7 +35,7 @@ function a2s(replies, {random}) {
   return split(first, 1, random.pick([sourceNumbers, goldSrcNumbers]));
 }
 
-/** Changes to the datagrams would seldom get past gzip, so this changes the JSON inside. */
+/** A mutated datagram would seldom pass gzip's checksum, so this mutates the JSON before it is compressed. */
 function dqp(replies, {random, mutate}) {
   const packets = replies.map(decodePacket);
   if (packets[0]?.type !== TYPE.result || random.chance(0.3)) return replies;

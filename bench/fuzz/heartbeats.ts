@@ -25,7 +25,7 @@ const RARER_FIELDS = {
   IP: '127.0.0.1',
 };
 
-/** What the master adds to a heartbeat's fields. */
+/** The fields that the master adds to a heartbeat's own to make a list entry. */
 export const DERIVED_FIELDS = {
   ID: 'mJ3kq0Zr8wT1xVbA',
   IP: '127.0.0.1',
@@ -34,7 +34,10 @@ export const DERIVED_FIELDS = {
   LastSeen: '2025-07-01T07:39:58Z',
 };
 
-/** A refusal is fit for a log. What is accepted reads the same a second time, and the list client takes it. */
+/**
+ * Checks that a refusal is safe to log, and that an accepted heartbeat parses the same again and suits the list
+ * client.
+ */
 export function fuzzHeartbeat({random, mutate, seed}) {
   const samples = makeFleet(100, seed).map(({body}, at) =>
     JSON.stringify(at % 2 ? body : {...body, ...RARER_FIELDS}),
@@ -58,7 +61,7 @@ export function fuzzHeartbeat({random, mutate, seed}) {
   };
 }
 
-/** A tree that is written out again parses to the same text and tags. */
+/** Checks that a parsed tree, written out again, parses to the same text and tags. */
 export function fuzzBBCode({random, mutate}) {
   return () => {
     let tree;

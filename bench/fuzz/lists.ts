@@ -10,7 +10,10 @@ import {DERIVED_FIELDS} from './heartbeats.ts';
 
 const MASTER = 'http://127.0.0.1';
 
-/** One mutated file among good ones. The client gives valid entries or `no_master`, and reads what it saved. */
+/**
+ * Serves one mutated file among good ones. The client must return valid entries or `no_master`, and be able to read
+ * its own cache.
+ */
 function fuzzListClient({random, mutate, seed}, targets) {
   const {first, later} = sampleFiles(seed);
   return async () => {

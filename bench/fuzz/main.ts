@@ -11,10 +11,13 @@ import {fuzzChanges, fuzzList} from './lists.ts';
 import {makeMutator} from './mutate.ts';
 import {fuzzClient, fuzzHost} from './queries.ts';
 
-/** Processor time, so that a busy machine makes no findings. */
+/** Slowness is judged by processor time, so that a busy machine causes no false findings. */
 const SLOW_MS = 1000;
 
-/** Each gives a function that tries one case: true if it was accepted, false if refused. A throw is a finding. */
+/**
+ * Each target returns a function that tries one input, and says whether it was accepted. If it throws, that is a
+ * finding.
+ */
 const TARGETS = {
   heartbeat: fuzzHeartbeat,
   'bb-code': fuzzBBCode,

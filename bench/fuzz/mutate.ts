@@ -18,7 +18,7 @@ const JSON_KEYS = ['__proto__', 'constructor', 'toString', 'toJSON', 'length', '
 /** Makes a few changes to a valid sample. `inputs` holds what was made since it was last emptied. */
 export function makeMutator({below, chance, pick, many}) {
   const inputs = [];
-  /** Mostly small, and now and then in the thousands. */
+  /** Returns a count that is usually small, and occasionally in the thousands. */
   const amount = () => 1 + below(2 ** below(chance(0.05) ? 14 : 4));
   const repeatedly = (change, sample) =>
     many(1 + below(1 + below(4)), () => change).reduce((value, step) => step(value), sample);

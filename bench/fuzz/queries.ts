@@ -19,10 +19,10 @@ const DQP_HEADER_BYTES = 26;
 const MAX_DATAGRAM_BYTES = 1472;
 /** A2S's deprecated challenge request is four bytes shorter than its reply. */
 const MAX_GAIN_BYTES = 4;
-/** Cookies run out, so a host's samples are recorded anew after this many inputs. */
+/** Challenge cookies expire, so the sample requests are recorded again after this many inputs. */
 const INPUTS_PER_RECORDING = 2000;
 
-/** Gives the function that hands the host a datagram, and gives its replies. */
+/** Returns a function that hands the host a datagram and returns its replies. */
 async function startHost(protocol) {
   const status = new ServerStatus({
     Port: 7777,
@@ -59,7 +59,7 @@ async function startHost(protocol) {
   };
 }
 
-/** One whole query, in which a timeout passes as soon as nothing is left to deliver. */
+/** Runs one whole query. Its timeout fires as soon as no datagram is left to deliver. */
 async function converse(protocol, answer) {
   const inbox = [];
   const options = {protocol, ...EVERYTHING};
@@ -78,7 +78,7 @@ async function converse(protocol, answer) {
   return {...(await asking), warnings: conversation.warnings};
 }
 
-/** The client gives a result of the documented types, which can be printed, or fails with a documented code. */
+/** Checks that the client returns a printable result of the documented types, or fails with a documented code. */
 export const fuzzClient = (protocol) => async (tools) => {
   const {random, mutate} = tools;
   const ask = await startHost(protocol);
@@ -125,7 +125,10 @@ function checkResult(result) {
   JSON.stringify(result, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }
 
-/** The host meets no fault, keeps to one packet's size, and is no amplifier for a sender without its cookie. */
+/**
+ * Checks that the host never throws, sends no reply over one packet, and amplifies nothing for a sender without a
+ * cookie.
+ */
 export const fuzzHost =
   (protocol) =>
   async ({random, mutate}) => {

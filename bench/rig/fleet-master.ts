@@ -10,7 +10,7 @@ import {startGameServers} from './programs.ts';
 
 export const STORES = ['MariaDB', 'embedded'];
 export const ALL_ROLES = ['api', 'publisher', 'checker'];
-/** The size at which the targets are set. */
+/** The number of servers that the performance targets refer to. */
 export const USUAL_SIZE = 10_000;
 
 export const memoryDirectory = () => scratchDirectory(existsSync('/dev/shm') ? '/dev/shm' : undefined);
@@ -34,7 +34,7 @@ export async function startFleetMaster(run, setup) {
     server: {maxServers: Math.max(USUAL_SIZE, size), ...server},
     database: {url: store === 'MariaDB' ? await (await startMariaDB(run, {flags})).newDatabase() : ''},
     publisher: {directory: memoryDirectory()},
-    // The load comes from one address, and names each server's own as a CDN would.
+    // All posts come from one address, so each names its server's address in a header, as a CDN would.
     nginx: {cdnRanges: '127.0.0.1', cdnHeader: 'X-Real-IP'},
   });
   const SQPPort = isChecked ? await startGameServers(run, size) : undefined;

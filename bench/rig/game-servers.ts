@@ -1,5 +1,5 @@
 // A process of game servers: node game-servers.ts FIRST COUNT LIVE PORT. Each has a socket at an address of its own.
-// So have the silent ones, from LIVE on: Linux looks through every socket of a port before it finds that none matches.
+// The silent servers, from index LIVE on, have sockets too: Linux is slow to find that no socket of a port matches.
 import {createSocket} from 'node:dgram';
 import {once} from 'node:events';
 import {QueryHost, ServerStatus} from '../../sdk/index.ts';

@@ -2,7 +2,7 @@ import {Agent} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {request} from '../../test/helpers/http.ts';
 
-/** Gives the function that posts one server's heartbeat to `url`, over connections that stay open. */
+/** Returns the function that posts one server's heartbeat to `url`, over connections that stay open. */
 export function poster(run, url) {
   const agent = new Agent({keepAlive: true, maxSockets: 256});
   run.teardown(() => agent.destroy());

@@ -2,7 +2,7 @@ import {fileURLToPath} from 'node:url';
 import {start} from '../../test/helpers/process.ts';
 import {freePort} from '../../test/helpers/scratch.ts';
 
-/** Well below the usual limit on open files. */
+/** This keeps each process well below the usual limit on open files. */
 const SOCKETS_PER_PROCESS = 12_500;
 
 async function startScript(run, name, args, env) {
@@ -12,14 +12,14 @@ async function startScript(run, name, args, env) {
   );
 }
 
-/** Gives the port of a `bare-http.ts`. */
+/** Starts `bare-http.ts`, and returns its port. */
 export async function startBareHttp(run, {directory, file} = {}) {
   const port = await freePort();
   await startScript(run, 'bare-http.ts', directory ? [port, directory] : [port], {BENCH_FILE: file});
   return port;
 }
 
-/** The first `live` of a fleet's `count` servers answer every protocol. Gives their query port. */
+/** The first `live` of a fleet's `count` servers answer every protocol. Returns their query port. */
 export async function startGameServers(run, count, live = count) {
   const port = await freePort();
   for (let first = 0; first < count; first += SOCKETS_PER_PROCESS) {

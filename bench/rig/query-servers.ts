@@ -13,7 +13,7 @@ async function echo() {
   return [socket.address().port];
 }
 
-/** One host answers on every port, so that a client is not held up by a thousand snapshots in one process. */
+/** One query host answers on every port, because a thousand hosts in one process would slow the client down. */
 async function host(count) {
   const status = new ServerStatus({
     Name: 'Dockside | EU | 24/7',

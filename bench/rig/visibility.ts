@@ -4,13 +4,13 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {gunzipSync} from 'node:zlib';
 import {atRate} from './posting.ts';
 
-/** Lets the burst that filled the list leave the narrowest change file. */
+/** Long enough for the posts that filled the list to drop out of the shortest change file. */
 const WARM_UP_SECONDS = 6;
 const SETTLE_MS = 4000;
 
 /**
- * Posts changes that each carry a mark of their own, and gives for each of `files` the milliseconds until each
- * mark was in it. Versions are only linked while the clock runs, and read afterwards.
+ * Posts changes that each have a unique map name, and returns for each of `files` how many milliseconds each change
+ * took to appear in it. To disturb nothing, each version is only hard-linked during the run, and read afterwards.
  */
 export async function measureVisibility({post, fleet, perSecond, seconds, files}) {
   await atRate(perSecond, WARM_UP_SECONDS, (index) =>
@@ -20,8 +20,8 @@ export async function measureVisibility({post, fleet, perSecond, seconds, files}
   const sentMs = [];
   await atRate(perSecond, seconds, (index) => {
     sentMs[index] = performance.now();
-    // A prime step visits the servers in no order that suits the list's slices, and none twice.
-    return post(fleet[(index * 7919) % fleet.length], {Map: `mark_${index}`});
+    // Multiplying by a prime visits each server once, in an order unrelated to how the list is sliced.
+    return post(fleet[(index * 7919) % fleet.length], {Map: `test_${index}`});
   });
   await sleep(SETTLE_MS);
   return watched.map((stop) => {
@@ -29,7 +29,7 @@ export async function measureVisibility({post, fleet, perSecond, seconds, files}
     for (const {path, atMs} of stop()) {
       for (const [, index] of gunzipSync(readFileSync(path))
         .latin1Slice()
-        .matchAll(/"mark_(\d+)"/g)) {
+        .matchAll(/"test_(\d+)"/g)) {
         if (!delaysMs.has(index)) delaysMs.set(index, atMs - sentMs[index]);
       }
       rmSync(path);

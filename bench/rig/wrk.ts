@@ -6,7 +6,7 @@ import {scratchDirectory} from '../../test/helpers/scratch.ts';
 
 const script = fileURLToPath(new URL('heartbeats.lua', import.meta.url));
 
-/** Requests a second. Fails unless every reply is a success, or with `areRefused`, every reply a refusal. */
+/** Returns requests per second. Throws unless every reply is a success or, with `areRefused`, a refusal. */
 export async function wrk(run, args, {seconds = 4, connections = 256, areRefused = false} = {}) {
   const flags = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout=10s'];
   const {stdout, stderr} = await start(run, 'wrk', [...flags, ...args]).ended;
@@ -18,7 +18,7 @@ export async function wrk(run, args, {seconds = 4, connections = 256, areRefused
   return count(/Requests\/sec: +([\d.]+)/);
 }
 
-/** Gives the function that measures posts of a fleet to a URL, `changed`, `unchanged`, `refused` as invalid, or `unlisted` for lack of room. */
+/** Returns the function that measures posts of a fleet to a URL, `changed`, `unchanged`, `refused` as invalid, or `unlisted` for lack of room. */
 export function heartbeatLoad(run, fleet) {
   const file = join(scratchDirectory(), 'fleet');
   const lines = fleet.map(

@@ -5,9 +5,9 @@ import {request} from '../../test/helpers/http.ts';
 const MB = 2 ** 20;
 const TABLES = ['servers', 'details', 'feed', 'members', 'samples'];
 
-// Each reading is [name, value, slack]. The slack is growth that means nothing, such as one step of an allocator.
+// Each reading is [name, value, slack]. Growth up to the slack, such as one allocator block, is not a leak.
 
-/** Left alone, garbage piles up for many minutes, and looks like a leak. */
+/** Forces regular garbage collection. Otherwise garbage piles up for many minutes and looks like a leak. */
 export const COLLECTING_GARBAGE = {
   NODE_OPTIONS: '--expose-gc --import=data:text/javascript,setInterval(gc,30000).unref()',
 };

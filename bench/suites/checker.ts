@@ -21,7 +21,7 @@ export default async function (run) {
   }
 }
 
-/** From the checker's launch until every verdict is in the database. One failure makes a server offline. */
+/** Times from the checker's launch until every server's status is stored. One failed probe makes a server offline. */
 async function measure(run, setup, live) {
   const {size, store, fields} = setup;
   const server = {sqpFailureThreshold: 1, sqpCheckIntervalSeconds: 3600};

@@ -40,7 +40,7 @@ async function measure(run, size) {
   const withoutNginx = await duringChurn(`${master.apiUrl}/list.json`);
   const untouched = await prepareMaster(run, {publisher: {directory}});
   await untouched.startNginx();
-  // Tells what replacing the file costs nginx from what sharing the cores with the roles does.
+  // Serving a file that is never replaced separates the cost of replacing it from the cost of sharing the cores.
   run.report({
     name: `List downloads during churn, on equally busy cores, ${describeSetup({size})}`,
     value: figures[0].value,

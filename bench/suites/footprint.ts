@@ -7,9 +7,9 @@ import {atRate} from '../rig/posting.ts';
 import {bareStart} from '../rig/start-up.ts';
 import {cpuMsOf, megabytesOf} from '../rig/usage.ts';
 
-/** Time for the first checks, and the compiler's work after them, to end. */
+/** How long to wait for the first checks, and the JIT compilation that follows them, to finish. */
 const SETTLE_MS = 10_000;
-/** A whole refresh of the list, and one and a half rounds of checks. */
+/** Long enough to cover one full refresh of the list and one and a half rounds of checks. */
 const IDLE_MS = 30_000;
 
 export default async function (run) {

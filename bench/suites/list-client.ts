@@ -45,7 +45,7 @@ async function measure(run, size) {
       bytes += gzippedSize(new URL(fileUrl).pathname);
       return fetch(fileUrl, init);
     },
-    // The master's clock is made to run fast, and the file server's is not.
+    // The master's clock is sped up for this benchmark, but the file server's clock is not.
     staleAfterSeconds: Infinity,
   });
   let {servers} = await client.refresh();
@@ -98,7 +98,7 @@ async function startChangingMaster(run, size) {
   let addresses = size;
   let changes = 0;
   async function change() {
-    // A stride that visits every server, so that the tenth is of different ones.
+    // Multiplying by a prime visits every server before any repeats, so each change goes to a different one.
     const server = fleet[(changes++ * 7919) % size];
     const {body} = server;
     const kind = below(100);

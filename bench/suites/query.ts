@@ -86,7 +86,7 @@ async function measureClient(run) {
     baseline: {name: 'gamedig', value: median(theirs, 'perSecond')},
     target: {atLeast: 3},
   });
-  // The servers' own work is in the figure above, and most of all when they share a core with the client.
+  // The figure above includes the servers' own work, especially when they share a core with the client.
   run.report({
     name: `${job}, by the client's CPU time`,
     value: median(ours, 'perCpuSecond'),
@@ -107,14 +107,14 @@ async function measureClient(run) {
   });
 }
 
-/** Starts servers in a process of their own, and gives their ports. */
+/** Starts servers in a process of their own, and returns their ports. */
 async function startServers(run, kind, count) {
   const script = fileURLToPath(new URL('../rig/query-servers.ts', import.meta.url));
   const program = start(run, process.execPath, [...process.execArgv, script, kind, String(count)]);
   return JSON.parse((await program.printed(/^\[.*\]$/m))[0]);
 }
 
-/** The rounds of each, taken in turns so that both meet the same machine. The first round only warms up. */
+/** Runs the clients in alternating rounds, so that they meet the same load. The first round is a warm-up. */
 async function alternate(...contestants) {
   const figures = contestants.map(() => []);
   for (let round = 0; round <= ROUNDS; round++) {
@@ -142,7 +142,7 @@ async function repliesPerSecond(port, [opening, toQuery]) {
   let replies = 0;
   for (const {socket, query, challenge} of clients) {
     socket.on('message', (reply) => {
-      // A second challenge is no answer.
+      // If the server sends another challenge, the query has not been answered.
       if (query === opening || reply.length > challenge.length) replies++;
       socket.send(query);
     });
@@ -155,7 +155,7 @@ async function repliesPerSecond(port, [opening, toQuery]) {
   return {perSecond};
 }
 
-/** Several passes, so that each client collects its own garbage and not the other's. */
+/** Makes several passes, so that each client pays for collecting its own garbage and not the other's. */
 async function askAll(ports, fetchPlayers) {
   const start = {cpu: process.cpuUsage(), ms: performance.now()};
   for (let pass = 0; pass < PASSES; pass++) {
@@ -176,7 +176,7 @@ async function askAll(ports, fetchPlayers) {
   };
 }
 
-/** As the checker asks: 100 servers every 200 ms. The first half only warms up. */
+/** Queries at the checker's pace, 100 servers every 200 ms. The first half is a warm-up. */
 async function percentOfCore(ports, ping) {
   let before;
   for (let tick = 0; tick < 50; tick++) {

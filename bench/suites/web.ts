@@ -106,11 +106,11 @@ async function measureSize(run, browser, site, size) {
   return {timesMs, rows: Math.max(...rowCounts)};
 }
 
-/** Gives a function that times an action and the frame after it, less what waiting for a frame costs by itself. */
+/** Returns a function that times an action and the next frame, minus the cost of waiting for an empty frame. */
 async function startStopwatch(tab) {
   const devTools = await tab.context().newCDPSession(tab);
   await devTools.send('Performance.enable', {timeDomain: 'threadTicks'});
-  // Updates follow each other faster here than the files' max-age.
+  // The benchmark updates the files sooner than their max-age runs out, so the cache would hide the updates.
   await devTools.send('Network.enable');
   await devTools.send('Network.setCacheDisabled', {cacheDisabled: true});
   async function busyMs() {
@@ -128,7 +128,7 @@ async function startStopwatch(tab) {
   return async (action) => (await time(action)) - percentile(idleMs, 0.5);
 }
 
-/** By the clock, from the start of the navigation, with nothing cached. */
+/** Measures wall-clock time from the start of the navigation, with an empty cache. */
 async function timeToFirstRows(tab, url) {
   await tab.addInitScript(() => {
     window.firstRows = new Promise((resolve) => {

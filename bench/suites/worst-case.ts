@@ -8,13 +8,13 @@ import {postAll} from '../rig/posting.ts';
 import {megabytesOf} from '../rig/usage.ts';
 import {heartbeatLoad} from '../rig/wrk.ts';
 
-/** Long enough for several lists, once the publisher has used up what it saved at rest. */
+/** Long enough for several lists to be written after the publisher has spent its initial write allowance. */
 const ASSAULT_MS = 120_000;
 const SAMPLE_MS = 100;
 
 export default async function (run) {
   const {many, below} = makeRandom(run.seed);
-  /** Four bytes a character, and as hard to compress as text can be. */
+  /** Random four-byte characters, which make the largest and least compressible text. */
   const noise = (length) => String.fromCodePoint(...many(length, () => 0x20000 + below(0xa000)));
   const largestEntry = () => ({
     Name: noise(128),
@@ -29,7 +29,7 @@ export default async function (run) {
   await run.scope(flood);
 }
 
-/** A full list whose every server changes all that it can, as fast as the API takes it. */
+/** Measures a full list in which every server changes every field, as fast as the API accepts the posts. */
 async function assault(run, what, variants) {
   const {master, fleet, post} = await startFleetMaster(run, {size: USUAL_SIZE, roles: ['api', 'publisher']});
   const endMs = performance.now() + ASSAULT_MS;
@@ -60,7 +60,7 @@ async function assault(run, what, variants) {
   );
 }
 
-/** Newcomers from a million addresses meet a full list, under the default rate limit. */
+/** Measures new servers from a million addresses posting to a full list, under the default rate limit. */
 async function flood(run) {
   const server = {heartbeatRatePerSecond: 5, heartbeatBurst: 20};
   const {master} = await startFleetMaster(run, {size: USUAL_SIZE, roles: ['api'], server});

@@ -25,10 +25,11 @@ export interface MasterState {
   problems: Problem[];
 }
 
+/** The announcer's state for one master. It has a reporter for each IP family. */
 interface Link {
   reporters: Reporter[];
   problems: Problem[];
-  /** What a configured master calls itself. */
+  /** The public URL that the master reports for itself, which may differ from the configured one. */
   ownUrl?: string;
 }
 
@@ -102,7 +103,8 @@ export class Announcer {
   }
 
   #linkMasters(): void {
-    // A post without the key to a configured master under another name would take the official mark away.
+    // A learned URL may be another name of a configured master. Posting there too, without the API key, would make
+    // the server unofficial again.
     const aliases = this.#known.configured.map((master) => this.#links.get(master)?.ownUrl);
     const learned = this.#known.learned.map(([url]) => url).filter((url) => !aliases.includes(url));
     const wanted = [...this.#known.configured, ...learned];
@@ -158,7 +160,10 @@ export class Announcer {
   }
 }
 
-/** Most messages hold counts and causes that vary while the problem stays; these name the field to mend. */
+/**
+ * Problems are compared by code, since most messages hold counts or causes that vary while the problem lasts. For
+ * `invalid_field` the message counts too, because it says which field is wrong.
+ */
 function isSameProblem(one: Problem, other: Problem): boolean {
   return one.code === other.code && (one.code !== 'invalid_field' || one.message === other.message);
 }

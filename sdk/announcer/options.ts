@@ -29,7 +29,7 @@ export interface AnnouncerOptions {
   updateGapMs?: number;
   /** How long one post may take. Default: 10,000. */
   timeoutMs?: number;
-  /** Hears each problem once, and again only if it had cleared. Default: a process warning. */
+  /** Called once for each problem, and again only if it went away and came back. Default: a process warning. */
   onWarning?: (warning: AnnouncerWarning) => void;
 }
 
@@ -49,7 +49,7 @@ const OPTION_NAMES: NamesOf<AnnouncerOptions> = {
 
 const MAX_DURATION_MS = 86_400_000;
 
-/** Checks the options, and gives the timing with its defaults. */
+/** Checks the options, and returns the timing with its defaults. */
 export function readOptions(options: AnnouncerOptions): Timing {
   checkNames("An Announcer's options", options, OPTION_NAMES);
   const {intervalMs = 20_000, updateGapMs = 5000, timeoutMs = 10_000, address, secret} = options;

@@ -18,7 +18,7 @@ export type Problem = Omit<AnnouncerWarning, 'master'>;
 
 export type PostOutcome =
   | {kind: 'accepted'; warnings: Problem[]; masters: string[]; ownUrl: string | undefined}
-  /** `invalid` is the body's fault, so another body may do better at once. */
+  /** `invalid` means that the body was at fault, so a changed status may be posted without waiting. */
   | {kind: 'invalid' | 'failed'; problem: Problem; retryAfterMs: number};
 
 /** Posts once, and never rejects. A redirect is not followed: it could take the keys anywhere. */
@@ -48,7 +48,7 @@ export async function postHeartbeat(
   }
 }
 
-/** One master's problems. That one family fails is normal, as long as the other gets through. */
+/** Returns one master's problems. A failure over one IP family is no problem as long as the other gets through. */
 export function problemsOf(outcomes: readonly PostOutcome[]): Problem[] {
   if (outcomes.some(isAccepted)) return outcomes.filter(isAccepted).flatMap(({warnings}) => warnings);
   const problems = outcomes.flatMap((outcome) => (isAccepted(outcome) ? [] : outcome.problem));
@@ -104,7 +104,7 @@ function readProblem(value: unknown): Problem | undefined {
   return {code: harmless(value.code.slice(0, 64)), message: harmless(value.message.slice(0, 1000))};
 }
 
-/** Seconds, or a date, which is compared with the reply's own clock. */
+/** Retry-After holds seconds or a date. A date is compared with the reply's Date header, since clocks may differ. */
 function readRetryAfter(text = '', date = ''): number {
   const ms = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - (Date.parse(date) || Date.now());
   return ms > 0 ? Math.min(ms, MAX_RETRY_AFTER_MS) : 0;

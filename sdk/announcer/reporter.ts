@@ -5,12 +5,12 @@ import {isAccepted, type PostOutcome} from './post.ts';
 
 const EVENT_GAP_MS = 500;
 const FIRST_RETRY_MS = 1000;
-/** A master that was down waits three intervals before it drops anyone, so retries must come sooner. */
+/** After an outage, a master waits three intervals before it expires servers, so retries must come sooner. */
 const MAX_RETRY_INTERVALS = 1.5;
 
 type GameEvent = HeartbeatBody['Event'];
 
-export interface ReporterParts {
+interface ReporterParts {
   timing: Timing;
   post(event: GameEvent, timeoutMs: number, giveUp?: AbortSignal): Promise<PostOutcome>;
   onOutcome(outcome: PostOutcome): void;
@@ -36,7 +36,7 @@ export class Reporter {
     this.#schedule();
   }
 
-  /** The status changed. Of several events that wait for one post, the last counts. */
+  /** Schedules a post because the status changed. If several events happen before it is sent, it names the last. */
   noteChange(event?: GameEvent): void {
     if (this.#hasUpdate && !event) return;
     this.#hasUpdate = true;
@@ -73,7 +73,7 @@ export class Reporter {
     const delayMs = Math.max(0, Math.max(wantedAtMs, this.#notBeforeMs) - performance.now());
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => void (this.#inFlight = this.#post()), Math.ceil(delayMs));
-    // A game that has ended must not live on, and stay listed, for the sake of its heartbeats.
+    // The heartbeat timer alone must not keep the process running, or a game that has ended would stay listed.
     if (delayMs > 0) this.#timer.unref();
   }
 
@@ -87,11 +87,11 @@ export class Reporter {
     const outcome = await this.#parts.post(event, timeoutMs, this.#giveUp.signal);
     if (isAccepted(outcome)) {
       this.#failures = 0;
-      this.#dueAtMs = this.#postedAtMs + intervalMs * between(0.8, 1);
+      this.#dueAtMs = this.#postedAtMs + intervalMs * jitter(0.8, 1);
     } else {
       this.#event ??= event;
       const backOffMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, intervalMs * MAX_RETRY_INTERVALS);
-      const waitMs = Math.max(backOffMs * between(0.5, 1), outcome.retryAfterMs * between(1, 1.2));
+      const waitMs = Math.max(backOffMs * jitter(0.5, 1), outcome.retryAfterMs * jitter(1, 1.2));
       this.#dueAtMs = performance.now() + waitMs;
       if (outcome.kind === 'failed') this.#notBeforeMs = this.#dueAtMs;
     }
@@ -102,7 +102,7 @@ export class Reporter {
   }
 }
 
-/** Servers that started together, or lost their master together, must not keep posting together. */
-function between(low: number, high: number): number {
+/** Returns a random factor. Jitter keeps servers that started or failed together from posting together. */
+function jitter(low: number, high: number): number {
   return low + Math.random() * (high - low);
 }

@@ -1,7 +1,7 @@
 import {isIPv6} from '../../protocol/address.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 
-/** One way to a master. The master lists the address that a post comes from. */
+/** A master, and the IP family to reach it over. The family matters because a master lists the sender's address. */
 export interface Route {
   master: string;
   family: 4 | 6;
@@ -19,7 +19,7 @@ export function routesTo(master: string, address = '::'): Route[] {
     .map((family) => ({master, family, localAddress}));
 }
 
-/** Nothing for a URL that holds a name. */
+/** Returns the IP address in a master's URL, or undefined if the URL has a host name. */
 export function masterIP(master: string): string | undefined {
   return normalizeIP(new URL(master).hostname.replace(/^\[|\]$/g, ''));
 }

@@ -1,6 +1,6 @@
 import {hex} from './query.ts';
 
-/** Bytes from hex strings in arrays, and from texts, which get their closing zero. */
+/** Joins parts into bytes. An array holds hex strings, and a string is text that gets a terminating zero. */
 export function bytes(...pieces) {
   return Buffer.concat(
     pieces.map((piece) =>
@@ -9,7 +9,7 @@ export function bytes(...pieces) {
   );
 }
 
-/** Ends after the version, as older servers do: 5 of 16 players, one of them a bot. */
+/** An info reply that ends after the version, as older servers' do. It has 5 of 16 players, one of them a bot. */
 export const PLAIN_INFO = bytes(
   ['ffffffff 49 11'],
   'Dock',
@@ -24,7 +24,7 @@ export const GOLDSRC_INFO = bytes(['ffffffff 6d'], '127.0.0.1:27015', 'Old', 'pi
   '03 0c 2f 44 57 01 00 01',
 ]);
 
-/** Cuts a message in one of the formats that servers use. */
+/** Splits a message into packets, in one of the formats that servers use. */
 export function split(message, format, {id = 7, size = 20} = {}) {
   const count = Math.ceil(message.length / size);
   return Array.from({length: count}, (_, index) => {
@@ -41,13 +41,13 @@ export function split(message, format, {id = 7, size = 20} = {}) {
 
 export const RULES = bytes(['ffffffff 45 0200'], 'sv_gravity', '800', 'motd', 'Grüße\nall');
 
-/** `RULES` after bzip2, behind its length and CRC-32. */
+/** `RULES` compressed with bzip2, preceded by its length and CRC-32. */
 export const COMPRESSED_RULES = hex(
   '27000000b2ae1117425a683931415926535986d8dafe000013cfacd010404002800000a6a69d200000800408000000a0' +
     '0022801a68069a3428001a064c8e20c6180b3e80b3123ee603a9f089c67d9551498f2c3e2ee48a70a1210db1b5fc',
 );
 
-/** 200 MB of zeros after bzip2, behind a length of 100. */
+/** 200 MB of zeros compressed with bzip2, preceded by a false length of 100. */
 export const BZIP2_BOMB = hex(
   '6400000000000000425a68393141592653590e09e2df015f8e4000c0000008200030804d4642a025a90a809731415926' +
     '53590e09e2df015f8e4000c0000008200030804d4642a025a90a80973141592653590e09e2df015f8e4000c000000820' +

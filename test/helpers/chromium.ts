@@ -8,7 +8,7 @@ const QUIET_FLAGS = [
   '--disable-quic',
   '--no-first-run',
   '--no-proxy-server',
-  // The flags above leave a few of Chromium's own look-ups. With this, only loopback can be reached.
+  // Chromium still makes a few DNS lookups of its own despite the flags above. This lets it reach only loopback.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*',
 ];
 

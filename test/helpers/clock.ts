@@ -1,7 +1,7 @@
 const STEP_MS = 1000;
 
 /**
- * Gives a function that makes time pass at once for `Date.now` and `performance.now`, in the whole process.
+ * Returns a function that makes time pass at once for `Date.now` and `performance.now`, in the whole process.
  * Intervals that start later also run once for each second that is skipped, or a registry would see a stall.
  */
 export function takeOverClock(t) {

@@ -2,7 +2,7 @@ import {once} from 'node:events';
 import {request as httpRequest} from 'node:http';
 import {buffer} from 'node:stream/consumers';
 
-/** One request, exactly as given: `from` is the loopback address that sends it, and nothing is unpacked. */
+/** Sends one request exactly as given, from the loopback address `from`. The reply is not decompressed. */
 export async function request(url, {method, headers, body, from, agent = false} = {}) {
   const outgoing = httpRequest(url, {
     method: method ?? (body === undefined ? 'GET' : 'POST'),

@@ -47,7 +47,7 @@ export async function startMariaDB(t, {flags = [], parent} = {}) {
         connection.destroy();
       }
     },
-    /** Gives the URL of a new, empty database. */
+    /** Returns the URL of a new, empty database. */
     async newDatabase() {
       const name = `muster${++databases}`;
       await server.query(`CREATE DATABASE ${name}`);
@@ -61,7 +61,7 @@ export async function startMariaDB(t, {flags = [], parent} = {}) {
   return server;
 }
 
-/** One MariaDB for all the tests of a file. Gives the function that makes each its own database. */
+/** One MariaDB for all the tests of a file. Returns the function that makes each its own database. */
 export function shareMariaDB(test) {
   const server = shared(test, startMariaDB);
   return async () => (await server()).newDatabase();

@@ -6,7 +6,7 @@ import {startMuster} from './process.ts';
 import {freePort, scratchDirectory} from './scratch.ts';
 import {until} from './wait.ts';
 
-/** Settings by section, as an INI file. */
+/** Formats settings, given by section, as an INI file. */
 function formatIni(sections) {
   const lines = Object.entries(sections).flatMap(([section, keys]) => [
     `[${section.toUpperCase()}]`,
@@ -36,12 +36,12 @@ export async function prepareMaster(t, {home = scratchDirectory(), ...sections} 
     config,
     directory: sections.publisher?.directory ?? join(home, 'data/www'),
     apiUrl: `http://127.0.0.1:${port}`,
-    /** nginx's once it runs, and the API's until then. */
+    /** The URL of nginx once it has been started, and of the API until then. */
     url: `http://127.0.0.1:${port}`,
     /** The latest process of `serve`, `api`, `publisher` and `checker`. */
     programs: {},
 
-    /** Starts `serve` or one role, and gives its process when it is at work. */
+    /** Starts `serve` or one role, and returns its process once it is ready. */
     async start(command = 'serve', options = {}) {
       const program = startMuster(t, [command, '--config', config], options);
       master.programs[command] = program;
@@ -51,7 +51,7 @@ export async function prepareMaster(t, {home = scratchDirectory(), ...sections} 
     async startNginx(options) {
       master.url = await startNginx(t, config, options);
     },
-    /** Gives `{status, headers, json}`. Options: `from` (a loopback address) and `headers`. */
+    /** Returns `{status, headers, json}`. Options: `from` (a loopback address) and `headers`. */
     post(heartbeat, options) {
       const body =
         typeof heartbeat === 'string' || Buffer.isBuffer(heartbeat) ? heartbeat : JSON.stringify(heartbeat);
@@ -59,7 +59,7 @@ export async function prepareMaster(t, {home = scratchDirectory(), ...sections} 
     },
     get: (path, options) => request(master.url + path, options),
     list: async () => (await master.get('/list.json')).json,
-    /** Waits until `condition(servers, list)` gives something truthy, and gives that. */
+    /** Waits until `condition(servers, list)` gives something truthy, and returns that. */
     listed: (condition, timeoutMs) =>
       until(
         async () => {

@@ -3,7 +3,7 @@ import {start} from './process.ts';
 
 const UNSHARE = ['--user', '--map-root-user', '--net'];
 
-/** Why this user cannot build a network of namespaces; nothing if they can. */
+/** Returns why this user cannot build a network of namespaces, or undefined if they can. */
 export function namespaceProblem() {
   const trial = 'ip link add name one type veth peer name two && nft add table ip trial';
   const {status, error, stderr} = spawnSync('unshare', [...UNSHARE, 'sh', '-c', trial], {
@@ -27,7 +27,7 @@ export async function startMachine(t, parent) {
     start: (...command) => start(t, 'nsenter', [...enter, ...command], {env: environment()}),
     run: (script) =>
       execFileSync('nsenter', [...enter, 'sh', '-ec', script], {encoding: 'utf8', env: environment()}),
-    /** A cable to another machine, with the same interface name at both ends. */
+    /** Connects this machine to another with a veth pair, which has the same interface name at both ends. */
     link(name, ownAddress, other, otherAddress) {
       machine.run(`ip link add name ${name} type veth peer name ${name} netns ${other.pid}`);
       machine.run(`ip address add ${ownAddress} dev ${name}; ip link set ${name} up`);
@@ -37,7 +37,7 @@ export async function startMachine(t, parent) {
   return machine;
 }
 
-/** npm puts another program called `nft` on the path. */
+/** Puts the system's folders first, because npm adds an unrelated program called `nft` to the path. */
 function environment() {
   return {...process.env, PATH: `/usr/sbin:/sbin:/usr/bin:${process.env.PATH}`};
 }

@@ -30,7 +30,7 @@ export async function runNginx(t, site, port, {workers = 1, env} = {}) {
   return nginx;
 }
 
-/** nginx with the site that `muster nginx` prints for a settings file. Gives its URL. */
+/** nginx with the site that `muster nginx` prints for a settings file. Returns its URL. */
 export async function startNginx(t, config, {port, ...options} = {}) {
   port ??= await freePort();
   const {code, stdout, stderr} = await runMuster(t, [

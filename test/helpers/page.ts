@@ -6,7 +6,7 @@ import {until} from './wait.ts';
 
 /**
  * One browser for all the tests of a file, started beside `setUp(file)`, where `file.teardown` runs after the
- * last test. Gives `visit(t, url, options)`, whose tab fails the test on a script error or a CSP violation.
+ * last test. Returns `visit(t, url, options)`, whose tab fails the test on a script error or a CSP violation.
  */
 export function shareBrowser(test, setUp) {
   const teardowns = [];
@@ -30,7 +30,7 @@ export function shareBrowser(test, setUp) {
   };
 }
 
-/** Asserts that `read()` comes to give `expected`. */
+/** Asserts that `read()` eventually returns `expected`. */
 export async function settles(t, read, expected) {
   let last;
   await until(async () => isDeepStrictEqual((last = await read()), expected)).catch(() => {});
@@ -46,7 +46,7 @@ export function rowOf(scope, name) {
   return scope.locator('[data-id]').filter({hasText: name});
 }
 
-/** Waits for `condition`, and spares the pause between polls: a page polls when it hears that it is visible. */
+/** Waits for `condition`. To skip the pause between polls, it keeps telling the page that its tab became visible. */
 export function pollUntil(tab, condition) {
   return until(async () => {
     await tab.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
@@ -54,7 +54,7 @@ export function pollUntil(tab, condition) {
   }, String(condition));
 }
 
-/** Every rule of axe-core that the page breaks, with where. */
+/** Returns every axe-core rule that the page breaks, with the elements that break it. */
 export async function accessibilityFaults(tab, selector = 'html') {
   await tab.evaluate(axe.source);
   const {violations} = await tab.evaluate((within) => window.axe.run(within, {preload: false}), selector);

@@ -44,7 +44,7 @@ export async function startScriptedServer(t, respond, {address = '127.0.0.1', po
   return {host: address, port: socket.address().port, socket, requests};
 }
 
-/** Hands a datagram to a host as if from `address`, and gives its replies. Nothing reaches the network. */
+/** Hands a datagram to a host as if from `address`, and returns its replies. Nothing reaches the network. */
 export function repliesTo(host, datagram, {address = '127.0.0.9', port = 5000} = {}) {
   const replies = [];
   host.handle(datagram, {address, port}, {send: (reply) => replies.push(reply)});

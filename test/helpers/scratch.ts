@@ -6,7 +6,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 
 const directories = [];
-// Removed last of all, when the programs that write there have been stopped.
+// The folders are removed at exit, after the programs that write to them have been stopped.
 process.on('exit', () =>
   directories.forEach((path) => rmSync(path, {recursive: true, force: true, maxRetries: 3})),
 );

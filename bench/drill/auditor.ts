@@ -20,16 +20,16 @@ const COMPARED_FIELDS = [
   'DetailsRevision',
 ];
 
-/** Holds what the database and the lists say against what the game servers did. */
-export class Ledger {
-  /** For each kind of harm: its cases, by what they befell. */
+/** Compares what the database and the published lists say with what the game servers really did. */
+export class Auditor {
+  /** For each kind of harm, a description of each case, keyed by the server or list that it affected. */
   harms = Object.fromEntries(Object.keys(HARMS).map((kind) => [kind, new Map()]));
-  /** By source: how many of its lists were compared with the database's rows at the same revision. */
+  /** For each source of lists, how many were compared with the database's rows at the same revision. */
   compared = new Map();
   epochs = new Set();
   #fleet;
   #versions = new Map();
-  /** By endpoint: a revision at which the database held it. */
+  /** For each endpoint, the first revision at which it was seen in the database. */
   #listedAt = new Map();
   #shutDown = new Set();
   #crashed = new Set();
@@ -52,7 +52,7 @@ export class Ledger {
     return [...this.#crashed];
   }
 
-  /** Call this before a read of the database, and its result with what was read. */
+  /** Call this just before reading the database, then pass what was read to the function that it returns. */
   beginAudit() {
     const owed = [...this.#fleet.live.values()].map((server) => [server.endpoint, server.acknowledgedChange]);
     const shutDown = [...this.#shutDown];
