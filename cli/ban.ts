@@ -65,7 +65,7 @@ function readTarget(written: string): string {
 }
 
 function readUntil(written: string): string {
-  // No capital M, which could mean months.
+  // A capital M is refused, because it could mean months as well as minutes.
   const [, count, unit = ''] = /^(\d{1,5}) ?([smhdwSHDW])$/.exec(written) ?? [];
   const unitSeconds = UNIT_SECONDS[unit.toLowerCase()];
   if (unitSeconds === undefined && !isExactTime(written)) {

@@ -27,10 +27,10 @@ export async function runDemo({master: url, servers: count, apiKey}: DemoOptions
 
   let isStopping = false;
   const stopping = stopRequested().then(() => (isStopping = true));
-  const told = new Set<string>();
+  const reportedCodes = new Set<string>();
   const onWarning = ({code, message}: AnnouncerWarning): void => {
-    if (!told.has(code)) console.error(`muster: ${message}`);
-    told.add(code);
+    if (!reportedCodes.has(code)) console.error(`muster: ${message}`);
+    reportedCodes.add(code);
   };
   const stoppers: (() => Promise<void>)[] = [];
   try {
@@ -73,7 +73,7 @@ async function chooseAddresses(masterAddress: string): Promise<(index: number) =
   }
 }
 
-/** A `shutdown` meets the same address rules as any post, and lists nothing. */
+/** Tests that the master accepts this address, with a `shutdown`, since that post lists nothing. */
 async function checkMaster(master: string, address: string): Promise<void> {
   for (const route of routesTo(master, address)) {
     const outcome = await postHeartbeat(route, {Event: 'shutdown', Port: FIRST_PORT}, 5000);

@@ -11,7 +11,7 @@ import {formatTable} from './table.ts';
 
 const STRONG_KEY_LENGTH = 16;
 
-/** Prints the key if it makes one. */
+/** Adds the given key, or generates one and prints it. */
 export async function addKey(written: string | undefined, source: SettingsSource): Promise<void> {
   const key = written === undefined ? randomBytes(24).toString('hex') : await readKey(written);
   const problem = textProblem(key);
@@ -73,7 +73,7 @@ async function readKey(written: string): Promise<string> {
   return key;
 }
 
-/** Names a key without giving it away. */
+/** A short hash that identifies a key without revealing it. */
 function fingerprintOf(key: string): string {
   return Buffer.from(hashKey(key), 'base64url').toString('hex', 0, 6);
 }

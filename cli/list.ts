@@ -3,12 +3,12 @@ import {codeOf, messageOf} from '../common/errors.ts';
 import {formatEndpoint} from '../protocol/address.ts';
 import type {ListEntry} from '../protocol/list.ts';
 import {harmless} from '../protocol/text.ts';
+import {fileStorage} from '../sdk/file-storage.ts';
 import {filterServers, type ServerFilter} from '../sdk/list/filter.ts';
 import {ListClient, type ListResult} from '../sdk/list/list-client.ts';
 import type {ListStorage} from '../sdk/list/saved-state.ts';
 import {type SortKey, sortServers} from '../sdk/list/sort.ts';
-import type {PingedServer} from '../sdk/ping-servers.ts';
-import {lightFetch} from './light-fetch.ts';
+import {type PingedServer, pingServers} from '../sdk/ping-servers.ts';
 import {printJson} from './print-json.ts';
 import {type Cell, type Column, formatTable} from './table.ts';
 
@@ -53,8 +53,8 @@ const COLUMNS: (Column & {cell: (server: PingedServer) => Cell})[] = [
 
 export async function list(masters: string[], given: ListOptions): Promise<void> {
   const options = {...given, ping: given.ping || given.sort === 'ping'};
-  const storage = options.cache ? await cacheIn(options.cache) : undefined;
-  const client = new ListClient({masters, storage, fetch: lightFetch});
+  const storage = options.cache ? cacheIn(options.cache) : undefined;
+  const client = new ListClient({masters, storage});
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
 
@@ -69,8 +69,8 @@ export async function list(masters: string[], given: ListOptions): Promise<void>
 }
 
 /** The list client goes on without a storage that fails, so the telling is done here, once. */
-async function cacheIn(folder: string): Promise<ListStorage> {
-  const files = (await import('../sdk/file-storage.ts')).fileStorage(folder);
+function cacheIn(folder: string): ListStorage {
+  const files = fileStorage(folder);
   let isTold = false;
   return {
     ...files,
@@ -111,7 +111,6 @@ async function choose(all: readonly ListEntry[], options: ListOptions): Promise<
 }
 
 async function pingWithProgress(servers: ListEntry[]): Promise<PingedServer[]> {
-  const {pingServers} = await import('../sdk/ping-servers.ts');
   if (!process.stderr.isTTY) return pingServers(servers);
   let done = 0;
   const show = (): boolean => process.stderr.write(`${CLEAR_LINE}Pinging: ${done} of ${servers.length}`);

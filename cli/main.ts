@@ -10,7 +10,7 @@ import {addQueryCommands} from './query-commands.ts';
 
 const {version} = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {version: string};
 
-// Each command imports its code only when it runs, which keeps every start quick.
+// Each command imports its code when it runs, so that `muster list`, for one, does not load the whole server.
 const program = new Command('muster')
   .description('A masterserver for multiplayer games')
   .version(version)

@@ -1,6 +1,6 @@
 import {harmless} from '../protocol/text.ts';
 
-/** `JSON.stringify` alone leaves in characters that could steer a terminal. These escapes parse back to them. */
+/** Prints JSON in which characters that could control a terminal are escaped, as `JSON.stringify` does only for some. */
 export function printJson(value: unknown, {oneLine = false} = {}): void {
   const escape = (character: string): string =>
     harmless(character) === character

@@ -1,8 +1,9 @@
 import {harmless} from '../protocol/text.ts';
 import type {ListFile} from './operator/list-file.ts';
 
-/** Says what was done to a file, on standard error, which leaves standard output to scripts. */
-export function reportEdit({path, isAstray}: ListFile<unknown>, deed: string): void {
-  console.error(harmless(`${deed} in ${path}`));
-  if (isAstray) console.error('That folder had no config.ini. If the master runs elsewhere, pass --config.');
+/** Says what was done to a file. It goes to standard error, so that scripts can capture standard output. */
+export function reportEdit({path, isOutsideMaster}: ListFile<unknown>, summary: string): void {
+  console.error(harmless(`${summary} in ${path}`));
+  if (isOutsideMaster)
+    console.error('That folder had no config.ini. If the master runs elsewhere, pass --config.');
 }

@@ -14,10 +14,10 @@ export async function runRole(
 ): Promise<void> {
   const {supervised = false} = source;
   const stopping = stopRequested(supervised).then(() => {
-    // A frozen database must not keep us; nothing that was acknowledged is still in memory.
+    // Exit even if the database hangs. That loses nothing, since a post is acknowledged only after its commit.
     setTimeout(() => process.exit(), STOP_DEADLINE_MS).unref();
   });
-  // A restarted child takes its predecessor's name, and with it its share of the servers.
+  // Under `muster serve` the name holds the parent's process ID, so a restarted checker keeps the same servers.
   const name = `${encodeURIComponent(hostname()).slice(0, 150)}:${supervised ? process.ppid : process.pid}`;
   try {
     const running = await startRole(role, loadSettings(source), name);

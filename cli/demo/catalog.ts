@@ -49,7 +49,7 @@ export const GAMES: DemoGame[] = [
   },
 ];
 
-/** Each with the region that it plays in. */
+/** Each name is paired with the region of its servers. */
 export const COMMUNITIES = [
   ['Night Owls', 'eu-west'],
   ['The Rusty Anchor', 'eu-west'],

@@ -12,7 +12,7 @@ export class Match {
   readonly #slots: number;
   readonly #bots: Player[];
   readonly #people: Player[];
-  /** How many people this server tends to. */
+  /** The number of players that this server drifts towards. */
   readonly #crowd: number;
   #map: string;
   #round = randomInt(1, 9);
@@ -61,7 +61,7 @@ export class Match {
     for (const player of [...people, ...this.#bots]) if (chance(0.15)) player.score += randomInt(1, 4);
   }
 
-  /** Gives how many people finished the round. */
+  /** Returns how many people finished the round. */
   nextRound(): number {
     this.#map = pick(this.#game.maps.filter((map) => map !== this.#map));
     this.#round++;

@@ -4,19 +4,19 @@ import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
 
 const LOCK_WAIT_MS = 10_000;
 
-/** For a file that does not exist yet. One that does keeps its own. */
-export interface NewFile {
+/** The mode and owner of a file that has to be created. An existing file keeps those that it has. */
+interface NewFile {
   mode: number;
   owner?: {uid: number; gid: number};
 }
 
 /**
- * Replaces a file, whole or not at all, with the text that `compose` gives. Editors of one file take turns, so
- * what `compose` reads of it is still true at the rename. The lock is the new version itself, as in Git.
+ * Replaces a file atomically with the text that `compose` returns. The new text is written to `<file>.lock` and
+ * then renamed, as Git does. Only one process can create that file, so concurrent edits cannot overwrite each other.
  */
 export async function editFile(path: string, newFile: NewFile, compose: () => string): Promise<void> {
   try {
-    // A rename would replace a link instead of the file that it names.
+    // A symbolic link is resolved first, because a rename would replace the link instead of its target.
     const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
     const lock = `${target}.lock`;
     const deadlineMs = performance.now() + LOCK_WAIT_MS;
@@ -35,7 +35,7 @@ export async function editFile(path: string, newFile: NewFile, compose: () => st
   }
 }
 
-/** Gives false if another process holds the lock. */
+/** Returns false if another process holds the lock. */
 function tryReplace(target: string, lock: string, newFile: NewFile, compose: () => string): boolean {
   let descriptor: number;
   try {
@@ -50,7 +50,7 @@ function tryReplace(target: string, lock: string, newFile: NewFile, compose: () 
       const previous = fs.statSync(target, {throwIfNoEntry: false});
       const owner = previous ?? newFile.owner;
       if (owner && process.getuid?.() === 0) fs.fchownSync(descriptor, owner.uid, owner.gid);
-      // Anyone else would take the file from its owner, who could then no longer read it.
+      // Only root can keep another user as the owner, and the master could not read a file that changed hands.
       else if (previous && previous.uid !== fs.fstatSync(descriptor).uid)
         throw new Error('it belongs to another user; run this as that user, or as root');
       fs.fchmodSync(descriptor, (previous ?? newFile).mode & 0o777);

@@ -14,7 +14,7 @@ import {editFile} from './edit-file.ts';
 import {shellWord} from './shell-word.ts';
 import {renderUnit, runtimeDirectoryOf, type Service, unitName} from './units.ts';
 
-const SITE_FILE = 'nginx-site.conf';
+const NGINX_SITE_FILE = 'nginx-site.conf';
 const LIST_DIRECTORY = process.platform === 'linux' ? '/run/muster' : 'data/www';
 
 export interface InitOptions {
@@ -22,10 +22,10 @@ export interface InitOptions {
   force?: boolean;
 }
 
-/** `outdated` is kept too, although it is not what the settings would give. */
+/** `outdated` means that the file was kept although it differs from what the settings would generate. */
 export type FileOutcome = 'wrote' | 'replaced' | 'kept' | 'outdated';
 
-/** Fills a master's folder, telling `report` of each file. */
+/** Writes the files of a master's folder, and calls `report` with the outcome for each. */
 export async function writeHome(
   folder: string,
   {user, force = false}: InitOptions,
@@ -61,14 +61,14 @@ export async function writeHome(
   await create(WHITELIST_FILE, 0o600, '[]\n');
   await create(BANS_FILE, 0o644, '[]\n');
   const config = join(home, SETTINGS_FILE);
-  // The services will not see this shell's variables.
+  // The environment is left out, because the systemd services will not see this shell's variables.
   const service = {user, config, settings: loadSettings({config, env: {}})};
-  await generate(SITE_FILE, renderSite(service.settings));
+  await generate(NGINX_SITE_FILE, renderSite(service.settings));
   for (const role of ROLES) await generate(unitName(role), renderUnit(role, service));
   return service;
 }
 
-/** What is left to do after `writeHome`. */
+/** The instructions for the steps that the operator has to take after `writeHome`. */
 export function remainingSteps({user, config, settings}: Service): string {
   const {home, publisher} = settings;
   const inHome = (name: string): string => shellWord(join(home, name));
@@ -87,7 +87,7 @@ export function remainingSteps({user, config, settings}: Service): string {
      systemctl daemon-reload
      systemctl enable --now ${ROLES.map(unitName).join(' ')}
 4. Add the site to nginx:
-     cp ${inHome(SITE_FILE)} /etc/nginx/conf.d/muster.conf
+     cp ${inHome(NGINX_SITE_FILE)} /etc/nginx/conf.d/muster.conf
      nginx -t && systemctl reload nginx
 5. Check it all:
      muster doctor --config ${shellWord(config)}`;

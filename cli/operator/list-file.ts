@@ -8,8 +8,8 @@ import {editFile} from './edit-file.ts';
 /** `whitelist.json` or `bans.json`, as the operator's commands see it. */
 export interface ListFile<Item> {
   path: string;
-  /** Neither settings nor a whitelist are there, so probably no master reads this file. */
-  isAstray: boolean;
+  /** The folder has neither settings nor a whitelist, so probably no master reads this file. */
+  isOutsideMaster: boolean;
   read(): Item[];
   /** Leaves the file as it is if it cannot be parsed, or if `change` throws. */
   edit(change: (items: Item[]) => Item[]): Promise<void>;
@@ -23,7 +23,7 @@ export function bansFile(source: SettingsSource): ListFile<Ban> {
   return listFile(source, BANS_FILE, 0o644, readBans);
 }
 
-// The settings are only located, so that a mistake in them never holds up a ban.
+// The settings file is located but not parsed, so that a mistake in it never prevents a ban.
 function listFile<Item>(
   source: SettingsSource,
   name: string,
@@ -39,7 +39,7 @@ function listFile<Item>(
     .find((near) => near?.uid);
   return {
     path,
-    isAstray: !existsSync(config) && !existsSync(join(home, WHITELIST_FILE)),
+    isOutsideMaster: !existsSync(config) && !existsSync(join(home, WHITELIST_FILE)),
     read: () => read(path),
     edit: (change) => editFile(path, {mode, owner}, () => `${JSON.stringify(change(read(path)), null, 2)}\n`),
   };

@@ -15,19 +15,19 @@ export function unitName(role: RoleName): string {
   return `muster-${role}.service`;
 }
 
-/** The name under which systemd makes this folder in /run, if it can. */
+/** The `RuntimeDirectory` value with which systemd creates this folder, if the folder is below /run. */
 export function runtimeDirectoryOf(path: string): string | undefined {
   return /^\/run\/([\w./-]+)$/.exec(path)?.[1];
 }
 
-/** The role can write only the embedded store and, if it is the publisher, the list. */
+/** The systemd unit of a role, which lets it write only the embedded store and, if it is the publisher, the list. */
 export function renderUnit(role: RoleName, {user, config, settings}: Service): string {
   const script = packageFile('dist/cli/main.js');
   const {directory} = settings.publisher;
   const socket = settings.database.url?.searchParams.get('socketPath');
   const needed = [process.execPath, script, config, directory, settings.server.geoipFile, socket];
   const needs = (folders: RegExp): boolean => needed.some((path) => folders.test(path ?? ''));
-  // Only the arguments have their variables expanded.
+  // systemd expands variables in the arguments but not in the program's path, so only they have `$` escaped.
   const args = [script, role, '--config', config].map((word) => quoted(word).replaceAll('$', '$$$$'));
   const writable = [
     ...(settings.database.url ? [] : [`ReadWritePaths=${quoted(dirname(embeddedStorePath(settings.home)))}`]),
@@ -70,7 +70,7 @@ RestrictSUIDSGID=yes
 LockPersonality=yes
 SystemCallArchitectures=native
 SystemCallFilter=@system-service
-# Node.js tries optional calls, and does without them. It cannot do with MemoryDenyWriteExecute.
+# Node.js tries optional system calls, and carries on if they fail. MemoryDenyWriteExecute would break it.
 SystemCallErrorNumber=EPERM
 
 [Install]

@@ -1,6 +1,6 @@
 import {once} from 'node:events';
 import {chmodSync, statSync, writeFileSync} from 'node:fs';
-import {join} from 'node:path';
+import {basename, join} from 'node:path';
 import {type FSWatcher, watch} from 'chokidar';
 import type {Logger} from 'pino';
 import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
@@ -8,7 +8,8 @@ import {badFile} from '../text-file.ts';
 import {BanList, BANS_FILE, readBans} from './bans.ts';
 import {readKeys, Whitelist, WHITELIST_FILE} from './whitelist.ts';
 
-const POLL_MS = 250;
+/** How long a changed file must be left alone before it is read, so that a write in place can finish. */
+const SETTLE_MS = 100;
 
 /** The whitelist and the bans in force. A file that breaks leaves its last good content in force. */
 export class AccessFiles {
@@ -21,10 +22,8 @@ export class AccessFiles {
   readonly #whitelistPath: string;
   readonly #bansPath: string;
   #watcher: FSWatcher | undefined;
-  #timers: NodeJS.Timeout[] = [];
-  /** `#stamp()` as of the last reading. */
-  #readStamp = '';
-  #wasBehind = false;
+  #backstop: NodeJS.Timeout | undefined;
+  #settling: NodeJS.Timeout | undefined;
 
   /** Throws if a file is broken, since there is no good content to fall back on yet. */
   constructor(home: string, log: Logger) {
@@ -39,43 +38,30 @@ export class AccessFiles {
 
   async watch(backstopMs: number): Promise<void> {
     const watched = [this.#home, this.#whitelistPath, this.#bansPath];
-    // A watch on the file itself goes deaf after quick renames.
-    this.#watcher = watch(this.#home, {
-      depth: 0,
-      ignoreInitial: true,
-      ignored: (path) => !watched.includes(join(path)),
-      awaitWriteFinish: {stabilityThreshold: 100, pollInterval: 25},
-    });
-    this.#watcher.on('all', (_event, path) => {
-      this.#log.info({file: path}, 'reading a changed file');
-      this.#reload();
+    // The folder is watched too, because a watch on a file stops reporting after quick renames.
+    this.#watcher = watch(this.#home, {depth: 0, ignored: (path) => !watched.includes(join(path))});
+    // Only raw events report a new mode or owner, or a file that could not be read before.
+    this.#watcher.on('raw', (_event, file) => {
+      if (![WHITELIST_FILE, BANS_FILE].includes(basename(file ?? ''))) return;
+      clearTimeout(this.#settling);
+      this.#settling = setTimeout(() => {
+        this.#log.info({file}, 'reading a changed file');
+        this.#reload();
+      }, SETTLE_MS);
     });
     this.#watcher.on('error', (error) => this.#log.warn(`cannot watch ${this.#home}: ${messageOf(error)}`));
-    this.#timers = [setInterval(() => this.#poll(), POLL_MS), setInterval(() => this.#reload(), backstopMs)];
+    this.#backstop = setInterval(() => this.#reload(), backstopMs);
     await once(this.#watcher, 'ready').catch(() => {});
     this.#reload();
   }
 
   async close(): Promise<void> {
-    this.#timers.forEach(clearInterval);
+    clearInterval(this.#backstop);
+    clearTimeout(this.#settling);
     await this.#watcher?.close();
   }
 
-  /** The watcher misses a new mode or owner, and gives up on a file that it once could not read. */
-  #poll(): void {
-    const isBehind = this.#stamp() !== this.#readStamp;
-    // One more turn lets a write in place end.
-    if (isBehind && this.#wasBehind) this.#reload();
-    else this.#wasBehind = isBehind;
-  }
-
-  #stamp(): string {
-    return [this.#whitelistPath, this.#bansPath].map(stampOf).join();
-  }
-
   #reload(): void {
-    this.#readStamp = this.#stamp();
-    this.#wasBehind = false;
     this.#attempt(this.#whitelistPath, () => (this.whitelist = this.#readWhitelist()));
     this.#attempt(this.#bansPath, () => (this.bans = new BanList(readBans(this.#bansPath))));
   }
@@ -92,7 +78,7 @@ export class AccessFiles {
 
   #readWhitelist(): Whitelist {
     const path = this.#whitelistPath;
-    // First, since a broken file holds keys too.
+    // The mode is restored before parsing, since a file that does not parse still holds keys.
     try {
       if (process.platform !== 'win32' && (statSync(path).mode & 0o777) !== 0o600) chmodSync(path, 0o600);
     } catch (error) {
@@ -102,16 +88,6 @@ export class AccessFiles {
     // An editor may be between removing the file and writing it.
     if (!keys) throw badFile(path, 'it is gone');
     return new Whitelist(keys);
-  }
-}
-
-/** Differs after any change to a file's content, mode or owner. */
-function stampOf(path: string): string {
-  try {
-    const {ino, size, mtimeMs, ctimeMs} = statSync(path);
-    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
-  } catch (error) {
-    return String(codeOf(error));
   }
 }
 

@@ -1,7 +1,7 @@
 import {closeSync, fstatSync, openSync, readFileSync, type Stats, statSync} from 'node:fs';
 import type {ServerResponse} from 'node:http';
 
-/** What slow readers may pin in versions that have been replaced. */
+/** The most memory that outdated versions may take up while slow clients are still downloading them. */
 const MAX_REPLACED_BYTES = 128 * 2 ** 20;
 
 export interface FileVersion {
@@ -23,11 +23,11 @@ export class FileVersions {
       this.#current.set(path, version);
       if (known) this.#retire(known);
     }
-    this.#lend(version, reader);
+    this.#addReader(version, reader);
     return version;
   }
 
-  #lend(version: FileVersion, reader: ServerResponse): void {
+  #addReader(version: FileVersion, reader: ServerResponse): void {
     const {socket} = reader.req;
     const release = (): void => {
       socket.off('close', release);
@@ -40,7 +40,7 @@ export class FileVersions {
     socket.setMaxListeners(0).on('close', release);
   }
 
-  /** Past the limit, the slowest readers are cut off. */
+  /** Keeps a replaced version for its readers. Over the memory limit, those of the oldest are disconnected. */
   #retire(version: FileVersion): void {
     if (version.readers.size > 0) this.#replaced.add(version);
     let bytes = [...this.#replaced].reduce((sum, {body}) => sum + body.length, 0);
@@ -53,7 +53,7 @@ export class FileVersions {
   }
 }
 
-/** Measuring the open file, not its path, cannot race with a rename. */
+/** The size and time are taken from the open file, so they match the body even if the path is replaced meanwhile. */
 export function readVersion(path: string): FileVersion {
   const descriptor = openSync(path, 'r');
   try {

@@ -21,7 +21,7 @@ export function fileServer(directory: string): (context: Context) => void {
   function open(name: string, isGzip: boolean, reader: ServerResponse): FileVersion {
     const path = join(directory, isGzip ? `${name}.gz` : name);
     try {
-      // Details are small, and too many to keep.
+      // Details files are read on each request, since they are small and too many to keep in memory.
       return name.startsWith(DETAILS_FOLDER) ? readVersion(path) : versions.current(path, reader);
     } catch (error) {
       if (codeOf(error) !== 'ENOENT') throw error;

@@ -16,7 +16,7 @@ export class ClientAddresses {
   }
 
   of({socket, headers}: IncomingMessage): string {
-    const peer = this.#peers.get(socket) ?? this.#meet(socket);
+    const peer = this.#peers.get(socket) ?? this.#identifyPeer(socket);
     const claimed = headers['x-real-ip'];
     if (!peer.isTrusted || claimed === undefined) return peer.ip;
     const ip = normalizeIP(String(claimed));
@@ -24,7 +24,7 @@ export class ClientAddresses {
     return ip;
   }
 
-  #meet(socket: Socket): {ip: string; isTrusted: boolean} {
+  #identifyPeer(socket: Socket): {ip: string; isTrusted: boolean} {
     const ip = normalizeIP(socket.remoteAddress ?? '');
     if (ip === undefined)
       throw new Refusal('address_not_allowed', 'An address with a zone cannot be listed.');

@@ -12,7 +12,8 @@ import {localEndpoint} from '../listen.ts';
 import {packageFile} from '../package-files.ts';
 import {hostingFactor, type Settings} from '../settings/definitions.ts';
 
-const LOOSER = 1.25;
+/** nginx's limits are this much higher than the API's, so that the API's more exact refusal usually comes first. */
+const LIMIT_MARGIN = 1.25;
 /** Above this, nginx's own arithmetic overflows. */
 const MAX_LIMIT = 60_000_000;
 
@@ -26,7 +27,7 @@ const ERROR_PAGES: [statuses: string, refusal: Refusal][] = [
   ['500 502 503 504', REFUSALS.unavailable],
 ];
 
-/** A list stands for lines, each indented as its placeholder is. */
+/** The values of the template's placeholders. An array becomes several lines, indented like its placeholder. */
 type Values = Record<string, string | number | string[]>;
 
 /** `nginx/muster.conf`, filled in for these settings. */
@@ -51,7 +52,7 @@ export function renderSite(settings: Settings): string {
   );
 }
 
-/** Only a warning, since a proxy in front of nginx may take the path off. */
+/** Warns of a `publicUrl` with a path. That is no error, since a proxy in front of nginx may remove the path. */
 export function siteWarning({server: {publicUrl}}: Settings): string | undefined {
   const path = publicUrl ? new URL(publicUrl).pathname : '/';
   if (path === '/') return undefined;
@@ -67,7 +68,7 @@ function connectionValues({server, nginx}: Settings): Values & {name: string} {
   const serverName = quoted(server.publicUrl ? new URL(server.publicUrl).hostname : '_');
   const apiServers = nginx.apiServers.length > 0 ? nginx.apiServers : [server.port];
   return {
-    // Upstreams and zones share one namespace with every other site.
+    // The names of upstreams and zones must differ from those of every other site in the same nginx.
     name: `muster_${crc32(`${serverName} ${listened.join()}`).toString(16)}`,
     serverName,
     listen: listened.map((address) => `listen ${address}${certificate ? ' ssl' : ''};`),
@@ -88,7 +89,7 @@ function connectionValues({server, nginx}: Settings): Values & {name: string} {
 }
 
 function limitValues(server: Settings['server']): Values {
-  const looser = (limit: number): number => Math.min(MAX_LIMIT, Math.ceil(limit * LOOSER));
+  const looser = (limit: number): number => Math.min(MAX_LIMIT, Math.ceil(limit * LIMIT_MARGIN));
   const toMs = (seconds: number): number => Math.round(seconds * 1000);
   const factor = hostingFactor(server);
   return {

@@ -1,6 +1,6 @@
 import {MusterError} from '../../common/errors.ts';
 
-export interface IniEntry {
+interface IniEntry {
   section: string;
   sectionLine: number;
   key: string;

@@ -6,9 +6,9 @@ import {harmless} from '../../protocol/text.ts';
 
 /** A kind of value that a setting can have. */
 export interface Kind<Value> {
-  /** Completes "must be". */
+  /** Describes valid values, to follow "must be" in an error message. */
   expected: string;
-  /** Gives `undefined` for text that is not of this kind. */
+  /** Returns `undefined` for text that is not of this kind. */
   read(text: string): Value | undefined;
   /** The text may hold a password, so no message repeats it. */
   isSecret?: boolean;

@@ -8,7 +8,7 @@ import {onlyState, selectState, type State} from '../../../server/registry/state
 import type {Settings} from '../../../server/settings/definitions.ts';
 import {failed, type Finding, ok} from './finding.ts';
 
-/** Each needs one grant, and changes nothing. */
+/** Each statement tests one SQL privilege without changing any row. */
 const WRITES = [
   'INSERT INTO muster_members SELECT * FROM muster_members WHERE 0',
   'UPDATE muster_members SET seenMs = 0 WHERE 0',
@@ -24,14 +24,14 @@ const REMEDIES = new Map([
   ['ERR_SQLITE_ERROR', "Give the data folder and its files to the master's user, and run this as that user."],
 ]);
 
-/** What the other checks go by. */
+/** What the other checks need to know from the database. */
 export interface DatabaseFacts {
   epoch: State['epoch'];
   publishers: string[];
   checkers: string[];
 }
 
-/** Unlike a role, this makes no file and no table. */
+/** Connects without creating the embedded store or any table, which a starting role would do. */
 export async function checkDatabase({database, home}: Settings): Promise<[Finding, DatabaseFacts?]> {
   const driver = await chooseDriver(database.url, home);
   if (database.url === null && !existsSync(embeddedStorePath(home))) {

@@ -11,17 +11,18 @@ import type {Settings} from '../../../server/settings/definitions.ts';
 import {shellWord} from '../shell-word.ts';
 import {failed, type Finding, ok, warning} from './finding.ts';
 
-const MEND = 'Mend the file. A running API keeps its last good content, but cannot start again with it.';
+const REPAIR_FILE =
+  'Repair the file. A running API keeps its last good content, but cannot start again with it.';
 
 export async function checkFiles(settings: Settings, config: string): Promise<Finding[]> {
   const whitelist = join(settings.home, WHITELIST_FILE);
   const bans = join(settings.home, BANS_FILE);
   const {geoipFile} = settings.server;
   const findings = [
-    await checkReadable('keys', MEND, () => `${readKeys(whitelist)?.length ?? 0} in ${whitelist}`),
+    await checkReadable('keys', REPAIR_FILE, () => `${readKeys(whitelist)?.length ?? 0} in ${whitelist}`),
     await checkReadable(
       'bans',
-      MEND,
+      REPAIR_FILE,
       () => `${readBans(bans).filter((ban) => isInForce(ban)).length} in force`,
     ),
   ];
@@ -69,17 +70,17 @@ function trustedFolders({home, publisher: {directory}}: Settings): string[] {
   return [...new Set([home, dirname(embeddedStorePath(home)), ...published])];
 }
 
-function checkMode(path: string, forbidden: number, cure: string): Finding[] {
+function checkMode(path: string, forbidden: number, chmodMode: string): Finding[] {
   const mode = existsSync(path) ? statSync(path).mode & 0o1777 : 0;
   if ((mode & forbidden) === 0) return [];
   const message = `${path} has mode ${mode.toString(8)}, which is open to other users`;
   // A sticky folder, such as /tmp, is meant to be shared.
   const remedy =
-    mode & 0o1000 ? 'Give the master a folder of its own.' : `Run: chmod ${cure} ${shellWord(path)}`;
+    mode & 0o1000 ? 'Give the master a folder of its own.' : `Run: chmod ${chmodMode} ${shellWord(path)}`;
   return [failed('file modes', message, remedy)];
 }
 
-/** A missing folder is the publisher's fault, and shows in its check. */
+/** A missing folder is not reported here, because the check of the publisher covers it. */
 function checkListFolder(directory: string): Finding[] {
   if (!existsSync(directory)) return [];
   for (let path = directory; path !== dirname(path); path = dirname(path)) {

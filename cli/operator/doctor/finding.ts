@@ -3,7 +3,7 @@ export interface Finding {
   check: string;
   status: 'ok' | 'warning' | 'failed';
   message: string;
-  /** What to do, on all but `ok`. */
+  /** What the operator should do. Absent when the status is `ok`. */
   remedy?: string;
 }
 

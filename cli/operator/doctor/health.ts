@@ -12,12 +12,12 @@ export const TIMEOUT_MS = DATABASE_TIMEOUT_MS + 2000;
 
 export interface HealthAnswer {
   report: HealthReport;
-  /** The two ends of our connection, which `fetch` would not tell. */
+  /** The two ends of our connection, which `fetch` does not expose. */
   localAddress: string;
   remotePort: number | undefined;
 }
 
-/** Follows no redirect, as a game server's post would not. */
+/** Requests `/health`. Redirects are not followed, because game servers do not follow them when they post. */
 export async function askHealth(masterUrl: string, options: RequestOptions = {}): Promise<HealthAnswer> {
   const get = masterUrl.startsWith('https:') ? httpsGet : httpGet;
   const request = get(`${masterUrl}/health`, {...options, agent: false});

@@ -55,7 +55,7 @@ async function checkList(
 async function checkAddress(url: string, settings: Settings): Promise<Finding> {
   try {
     const first = await askHealth(url);
-    // From 127.0.0.1, our own address cannot be told from nginx's. Only Linux has the rest of that range.
+    // A request from 127.0.0.1 looks the same as one from nginx, so use 127.0.0.2, which only Linux has.
     const isAmbiguous = first.localAddress === '127.0.0.1' && process.platform === 'linux';
     const from = isAmbiguous ? {localAddress: '127.0.0.2', family: 4} : {};
     const plain = isAmbiguous ? await askHealth(url, from) : first;
@@ -79,7 +79,7 @@ function judgeForgery(
 ): Finding | undefined {
   if (![FORGED_REAL_IP, FORGED_FORWARDED].includes(report.clientAddress)) return undefined;
   const believed = remotePort === server.port.port ? server.trustedProxies : nginx.cdnRanges;
-  // The settings may name this very machine as a proxy, but never everyone.
+  // It is right to believe the header if the settings name this machine as a proxy, unless they name every address.
   if (inRanges(localAddress, believed) && believed.every(([, bits]) => bits > 0)) return undefined;
   return failed(
     ADDRESS,

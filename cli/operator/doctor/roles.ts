@@ -18,10 +18,10 @@ async function checkApi(url: string): Promise<Finding> {
   try {
     const {status, database, publisher, checker, servers} = (await askHealth(url)).report;
     if (!database.alive)
-      return failed('api', `${url} cannot use its database`, `Mend the database. ${logHint('api')}`);
-    // Nothing else makes it degraded while the other parts are alive.
+      return failed('api', `${url} cannot use its database`, `Repair the database. ${logHint('api')}`);
+    // While every role is alive, only a broken whitelist or ban file makes the status `degraded`.
     if (status !== 'ok' && publisher.alive && checker.alive) {
-      const remedy = `Mend the file, or give it to the API's user. ${logHint('api')}`;
+      const remedy = `Repair the file, or give it to the API's user. ${logHint('api')}`;
       return failed('api', `${url} cannot read whitelist.json or bans.json`, remedy);
     }
     return ok('api', `${url} takes heartbeats; servers listed: ${servers?.total}`);
@@ -32,7 +32,7 @@ async function checkApi(url: string): Promise<Finding> {
 
 function checkPresence(role: RoleName, alive: string[] | undefined): Finding {
   if (!alive)
-    return warning(role, 'not checked, since it reports through the database', 'Mend the database first.');
+    return warning(role, 'not checked, since it reports through the database', 'Repair the database first.');
   if (alive.length === 0) return failed(role, `no ${role} is at work`, startHint(role));
   return ok(role, `at work: ${alive.join(', ')}`);
 }

@@ -1,10 +1,10 @@
 import {readFileSync} from 'node:fs';
 import test from 'ava';
-import {request} from '../../helpers/http.ts';
-import {startMaster} from '../../helpers/master.ts';
-import {startPingResponder} from '../../helpers/ping-responder.ts';
-import {freePort} from '../../helpers/scratch.ts';
-import {until} from '../../helpers/wait.ts';
+import {request} from '../helpers/http.ts';
+import {startMaster} from '../helpers/master.ts';
+import {startPingResponder} from '../helpers/ping-responder.ts';
+import {freePort} from '../helpers/scratch.ts';
+import {until} from '../helpers/wait.ts';
 
 test('each role serves its metrics on its own port, and neither nginx nor the API does', async (t) => {
   const metrics = {api: await freePort(), publisher: await freePort(), checker: await freePort()};
@@ -44,7 +44,7 @@ test('each role serves its metrics on its own port, and neither nginx nor the AP
   t.true(checker['muster_checks_total{result="failed"}'] >= 3);
   for (const values of [api, publisher, checker]) t.true(values.process_resident_memory_bytes > 0);
 
-  const page = readFileSync(new URL('../../../docs/operating.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../docs/operating.md', import.meta.url), 'utf8');
   for (const name of Object.keys({...api, ...publisher, ...checker}).filter((name) =>
     name.startsWith('muster_'),
   ))
