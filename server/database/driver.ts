@@ -3,11 +3,11 @@ export type Scalar = string | number;
 /** SQL and a value for each `?`. A list fills `IN (?)`, and a list of rows fills `VALUES ?`. */
 export type Statement = [sql: string, ...values: (Scalar | Scalar[] | Scalar[][])[]];
 
-/** A wait for the database ends after this long, so that a frozen one gets quick refusals. */
+/** Every wait for the database ends after this long, so that posts are refused quickly while it is frozen. */
 export const DATABASE_TIMEOUT_MS = 4000;
 
 export interface Connection {
-  /** False once the other side has hung up. */
+  /** False once either side has closed the connection. */
   readonly isOpen: boolean;
   /** Runs the statements in one round trip, up to the first that fails. Gives each one's rows. */
   run(statements: Statement[]): Promise<unknown[]>;
@@ -17,8 +17,9 @@ export interface Connection {
 
 /** Everything in which MySQL and the embedded store differ. */
 export interface Driver {
-  /** Names the database to people, with no password. */
+  /** Names the database in messages. It never holds the password. */
   readonly description: string;
+  /** An SQL expression for the database's clock, in Unix milliseconds. */
   readonly nowMs: string;
   readonly beginRead: Statement[];
   readonly beginWrite: Statement[];
@@ -28,5 +29,7 @@ export interface Driver {
   isMissingTable(error: unknown): boolean;
   /** Whether a transaction lost against another one, and can simply be run again. */
   isConflict(error: unknown): boolean;
+  /** Whether the database works, and rejected a statement for the values in it. */
+  isRejection(error: unknown): boolean;
   connect(): Promise<Connection>;
 }

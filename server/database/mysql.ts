@@ -1,6 +1,6 @@
 import {once} from 'node:events';
 import {connect, type Socket} from 'node:net';
-import mysql, {type ConnectionOptions} from 'mysql2';
+import mysql, {type ConnectionOptions, type QueryError} from 'mysql2';
 import {codeOf} from '../../common/errors.ts';
 import {type Connection, DATABASE_TIMEOUT_MS, type Driver, type Statement} from './driver.ts';
 
@@ -11,6 +11,18 @@ const SESSION_SETUP: Statement[] = [
   ['SET wait_timeout = 10, innodb_lock_wait_timeout = 5'],
   ['SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED'],
 ];
+
+/** The SQLSTATE classes of a bad value, a broken constraint and a trigger's own error. */
+const REJECTION_STATES = /^(22|23|45)/;
+/** The rejections that come with another SQLSTATE. */
+const REJECTION_CODES = new Set<unknown>([
+  'ER_SIGNAL_EXCEPTION',
+  'ER_CHECK_CONSTRAINT_VIOLATED',
+  'ER_TRUNCATED_WRONG_VALUE_FOR_FIELD',
+  'ER_INVALID_CHARACTER_STRING',
+  'ER_NET_PACKET_TOO_LARGE',
+  'WARN_DATA_TRUNCATED',
+]);
 
 export function mysqlDriver(url: URL): Driver {
   const host = url.hostname.replace(/^\[|\]$/g, '');
@@ -26,6 +38,8 @@ export function mysqlDriver(url: URL): Driver {
       `ON DUPLICATE KEY UPDATE ${columns.map((column) => `${column} = VALUES(${column})`).join(', ')}`,
     isMissingTable: (error) => codeOf(error) === 'ER_NO_SUCH_TABLE',
     isConflict: (error) => codeOf(error) === 'ER_LOCK_DEADLOCK',
+    isRejection: (error) =>
+      REJECTION_CODES.has(codeOf(error)) || REJECTION_STATES.test((error as QueryError).sqlState ?? ''),
     async connect() {
       const socket = socketPath ? connect(socketPath) : connect({host, port, noDelay: true});
       const connection = new MysqlConnection(socket, {uri: url.href, host});
@@ -61,7 +75,7 @@ class MysqlConnection implements Connection {
   }
 
   run(statements: Statement[]): Promise<unknown[]> {
-    const sql = statements.map(([text, ...values]) => mysql.format(text, values.map(jsonAsBytes))).join(';');
+    const sql = statements.map(([text, ...values]) => mysql.format(text, values)).join(';');
     return this.#withDeadline(
       new Promise((resolve, reject) => {
         this.#client.query(sql, (error, results) => {
@@ -89,10 +103,4 @@ class MysqlConnection implements Connection {
         .catch(reject);
     });
   }
-}
-
-/** mysql2 escapes a text one quote at a time, which for JSON is several times slower than its hex for bytes. */
-function jsonAsBytes(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(jsonAsBytes);
-  return typeof value === 'string' && value.startsWith('{') ? Buffer.from(value) : value;
 }

@@ -1,10 +1,10 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {messageOf, MusterError} from '../../common/errors.ts';
+import {causeOf, connectTo, isOutage} from './connect.ts';
 import type {Connection, Driver, Scalar, Statement} from './driver.ts';
 
 const MAX_CONFLICTS = 10;
 
-/** Statements wait here for the next read or the commit, and share its round trip. */
+/** Writes are held back until the next read or the commit, and are sent with it in one round trip. */
 export class Transaction {
   readonly driver: Driver;
   readonly #connection: Connection;
@@ -47,13 +47,16 @@ export class Transaction {
   }
 }
 
-/** One connection, used by one task at a time, and made anew after any failure. */
+/**
+ * One connection, which runs one task at a time and is made anew after an outage. A task fails with one of the
+ * errors of `connectTo`, or with whatever its own code threw.
+ */
 export class Session {
   readonly driver: Driver;
   readonly #prepare: (connection: Connection) => Promise<void>;
   #connection: Connection | undefined;
   #turn: Promise<unknown> = Promise.resolve();
-  #lastFailure: MusterError | undefined;
+  #lastOutage: Error | undefined;
 
   /** `prepare` runs on each new connection. */
   constructor(driver: Driver, prepare: (connection: Connection) => Promise<void>) {
@@ -65,7 +68,7 @@ export class Session {
     return this.#inTurn(async (connection) => (await connection.run([statement]))[0] as Row[]);
   }
 
-  /** Everything that `work` reads is of one moment. */
+  /** Everything that `work` reads shows the database as it was at one moment. */
   snapshot<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
     return this.#inTurn((connection) => this.#transact(connection, this.driver.beginRead, work));
   }
@@ -77,8 +80,7 @@ export class Session {
         try {
           return await this.#transact(connection, this.driver.beginWrite, work);
         } catch (error) {
-          if (!this.driver.isConflict(error) || conflicts === MAX_CONFLICTS) throw error;
-          await connection.run([['ROLLBACK']]);
+          if (!this.driver.isConflict(causeOf(error)) || conflicts === MAX_CONFLICTS) throw error;
           await sleep(Math.random() * 5 * conflicts);
         }
       }
@@ -96,22 +98,31 @@ export class Session {
     work: (transaction: Transaction) => Promise<Result> | Result,
   ): Promise<Result> {
     const transaction = new Transaction(this.driver, connection, begin);
-    const result = await work(transaction);
-    await transaction.read('COMMIT');
-    return result;
+    try {
+      const result = await work(transaction);
+      await transaction.read('COMMIT');
+      return result;
+    } catch (error) {
+      // After an outage, a rollback would only wait out another timeout. Closing the connection rolls back too.
+      if (isOutage(error) && !this.driver.isConflict(causeOf(error))) throw error;
+      await connection.run([['ROLLBACK']]).catch(() => connection.close());
+      throw error;
+    }
   }
 
   #inTurn<Result>(task: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const knownFailure = this.#lastFailure;
+    const knownOutage = this.#lastOutage;
     const result = this.#turn.then(async () => {
-      // Whoever queued behind a failure shares it, instead of waiting out a timeout of their own.
-      if (this.#lastFailure && this.#lastFailure !== knownFailure) throw this.#lastFailure;
+      // A task that was queued when the database failed gets the same error, and not a timeout of its own.
+      if (this.#lastOutage && this.#lastOutage !== knownOutage) throw this.#lastOutage;
       try {
         return await task(this.#connection?.isOpen ? this.#connection : await this.#connect());
       } catch (error) {
-        this.#disconnect();
-        this.#lastFailure = error instanceof MusterError ? error : this.#explain(error);
-        throw this.#lastFailure;
+        if (isOutage(error)) {
+          this.#lastOutage = error;
+          this.#disconnect();
+        }
+        throw error;
       }
     });
     this.#turn = result.catch(() => {});
@@ -120,18 +131,19 @@ export class Session {
 
   async #connect(): Promise<Connection> {
     this.#disconnect();
-    const connection = await this.driver.connect();
+    const connection = await connectTo(this.driver);
+    try {
+      await this.#prepare(connection);
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
     this.#connection = connection;
-    await this.#prepare(connection);
     return connection;
   }
 
   #disconnect(): void {
     this.#connection?.close();
     this.#connection = undefined;
-  }
-
-  #explain(cause: unknown): MusterError {
-    return new MusterError('database', `cannot use ${this.driver.description}: ${messageOf(cause)}`, {cause});
   }
 }

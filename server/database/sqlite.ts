@@ -5,6 +5,9 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {messageOf} from '../../common/errors.ts';
 import {type Connection, DATABASE_TIMEOUT_MS, type Driver, type Scalar, type Statement} from './driver.ts';
 
+/** SQLITE_TOOBIG, SQLITE_CONSTRAINT (which a trigger's RAISE gives too) and SQLITE_MISMATCH. */
+const REJECTION_CODES = [18, 19, 20];
+
 export function sqliteDriver(path: string): Driver {
   return {
     description: `the embedded store ${path}`,
@@ -16,6 +19,8 @@ export function sqliteDriver(path: string): Driver {
       `ON CONFLICT (${key}) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`,
     isMissingTable: (error) => messageOf(error).startsWith('no such table'),
     isConflict: () => false,
+    // The low byte of an extended result code is the primary one.
+    isRejection: (error) => REJECTION_CODES.includes(((error as {errcode?: number}).errcode ?? 0) & 0xff),
     async connect() {
       mkdirSync(dirname(path), {recursive: true});
       const connection = new SqliteConnection(path);

@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {codeOf, MusterError} from '../../common/errors.ts';
+import {causeOf} from '../database/connect.ts';
 import type {Connection, Driver, Statement} from '../database/driver.ts';
 import {packageFile} from '../package-files.ts';
 import {newEpoch, STATE_COLUMNS} from './state.ts';
@@ -16,7 +17,7 @@ export async function prepareSchema(driver: Driver, connection: Connection): Pro
   try {
     await connection.run(probes);
   } catch (error) {
-    if (!driver.isMissingTable(error)) throw error;
+    if (!driver.isMissingTable(causeOf(error))) throw error;
     await createTables(driver, connection, tables);
   }
 
@@ -38,7 +39,7 @@ async function createTables(driver: Driver, connection: Connection, tables: Stat
   try {
     for (const table of tables) await connection.run([table]);
   } catch (cause) {
-    if (codeOf(cause) !== 'ER_TABLEACCESS_DENIED_ERROR') throw cause;
+    if (codeOf(causeOf(cause)) !== 'ER_TABLEACCESS_DENIED_ERROR') throw cause;
     const remedy = `load ${packageFile('schema.sql')}, or grant its user CREATE`;
     throw new MusterError('database', `${driver.description} lacks Muster's tables; ${remedy}`, {cause});
   }

@@ -1,7 +1,9 @@
 import test from 'ava';
+import {chooseDriver} from '../../../server/database/choose-driver.ts';
 import {mysqlDriver} from '../../../server/database/mysql.ts';
 import {Session} from '../../../server/database/session.ts';
 import {shareMariaDB} from '../../helpers/mariadb.ts';
+import {freePort, scratchDirectory} from '../../helpers/scratch.ts';
 
 const newDatabase = shareMariaDB(test);
 
@@ -27,4 +29,64 @@ test('a transaction that loses a conflict runs again, and counts once', async (t
   await Promise.all(sessions.map(raiseBoth));
   t.true(runs > 2);
   t.deepEqual(await sessions[0].query('SELECT total FROM counters'), [{total: 2}, {total: 2}]);
+});
+
+const STORES = {
+  MariaDB: {
+    url: async () => new URL(await newDatabase()),
+    trigger:
+      "FOR EACH ROW IF NEW.name = 'bad' THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'no thanks'; END IF",
+  },
+  'the embedded store': {
+    url: () => null,
+    trigger: "WHEN NEW.name = 'bad' BEGIN SELECT RAISE(ABORT, 'no thanks'); END",
+  },
+};
+
+for (const [store, {url, trigger}] of Object.entries(STORES)) {
+  async function open(t) {
+    const session = new Session(await chooseDriver(await url(), scratchDirectory()), async () => {});
+    t.teardown(() => session.close());
+    await session.query('CREATE TABLE names (name VARCHAR(5) PRIMARY KEY CHECK (LENGTH(name) <= 5))');
+    await session.query(`CREATE TRIGGER picky BEFORE INSERT ON names ${trigger}`);
+    const insert = (...names) =>
+      session.transaction((transaction) => {
+        for (const name of names) transaction.write('INSERT INTO names VALUES (?)', name);
+      });
+    return {session, insert};
+  }
+
+  test(`a bug inside a transaction surfaces as itself, and rolls back, on ${store}`, async (t) => {
+    const {session, insert} = await open(t);
+    const bug = new TypeError('our own mistake');
+    const failing = session.transaction(async (transaction) => {
+      await transaction.read("INSERT INTO names VALUES ('lost')");
+      throw bug;
+    });
+    await Promise.all([t.throwsAsync(failing, {is: bug}), insert('kept')]);
+    t.deepEqual(await session.query('SELECT name FROM names'), [{name: 'kept'}]);
+  });
+
+  test(`a rejected statement fails only its own transaction, on ${store}`, async (t) => {
+    const {session, insert} = await open(t);
+    const code = 'database_rejected';
+    await Promise.all([
+      t.throwsAsync(insert('lost', 'bad'), {code, message: /rejected a change: no thanks$/}),
+      t.throwsAsync(insert('too long'), {code}),
+      t.throwsAsync(insert('twice', 'twice'), {code}),
+      insert('kept'),
+    ]);
+    t.deepEqual(await session.query('SELECT name FROM names'), [{name: 'kept'}]);
+  });
+}
+
+test('the tasks queued behind an outage share its error', async (t) => {
+  const session = new Session(
+    mysqlDriver(new URL(`mysql://u@127.0.0.1:${await freePort()}/m`)),
+    async () => {},
+  );
+  const [first, second] = await Promise.all(
+    [1, 2].map(() => t.throwsAsync(session.query('SELECT 1'), {code: 'database'})),
+  );
+  t.is(first, second);
 });

@@ -6,7 +6,7 @@ import {prepareSchema} from '../../../server/registry/schema.ts';
 const withoutCreate = {
   run([[sql]]) {
     const code = sql.includes('CREATE') ? 'ER_TABLEACCESS_DENIED_ERROR' : 'ER_NO_SUCH_TABLE';
-    return Promise.reject(Object.assign(new Error(code), {code}));
+    return Promise.reject(new Error(code, {cause: Object.assign(new Error(code), {code})}));
   },
 };
 
