@@ -1,4 +1,3 @@
-import {quote} from '../protocol/text.ts';
 import {MusterError} from './errors.ts';
 import {isObject} from './is-object.ts';
 import {nearestName} from './nearest-name.ts';
@@ -6,7 +5,7 @@ import {nearestName} from './nearest-name.ts';
 /** Every member of a type. The compiler refuses a list that lacks one or has one too many. */
 export type NamesOf<Members> = Record<keyof Members, true>;
 
-/** Refuses all but an object with known members: a misspelt option would otherwise keep its default unseen. */
+/** Throws unless `given` is an object with only known members, so that a misspelt option is not ignored. */
 export function checkNames(
   subject: string,
   given: unknown,
@@ -20,6 +19,9 @@ export function checkNames(
   for (const name of Object.keys(given)) {
     if (names[name] === true) continue;
     const nearest = nearestName(name, Object.keys(names));
-    throw new MusterError(unknownCode, `${subject} cannot hold ${quote(name)}. Did you mean ${nearest}?`);
+    throw new MusterError(
+      unknownCode,
+      `${subject} cannot hold ${JSON.stringify(name)}. Did you mean ${nearest}?`,
+    );
   }
 }

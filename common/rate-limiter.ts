@@ -6,14 +6,15 @@ export interface RateLimit {
 }
 
 /**
- * A token bucket per key, in bounded memory. Keys live in two generations, and the older one is dropped
- * when the newer fills: a flood of new keys can neither lock others out nor free a key that keeps asking.
+ * A token bucket for each key, in bounded memory. Keys are kept in two maps: when the newer one is full, it
+ * replaces the older one. A flood of new keys therefore cannot lock others out, and a key that keeps asking
+ * is always in one of the maps, so its limit is never reset.
  */
 export class RateLimiter {
   readonly #tokenMs: number;
   readonly #slackMs: number;
   readonly #generationSize: number;
-  /** A whole bucket is one number: the time at which it is full again. */
+  /** Each bucket is stored as the time at which it will be full again. */
   #fullAtMs = new Map<string, number>();
   #olderFullAtMs = new Map<string, number>();
 
@@ -31,7 +32,7 @@ export class RateLimiter {
   take(key: string, nowMs: number = performance.now()): number {
     const fullAtMs = Math.max(nowMs, this.#fullAtMs.get(key) ?? this.#olderFullAtMs.get(key) ?? 0);
     const waitMs = fullAtMs - this.#slackMs - nowMs;
-    // The margin absorbs rounding in the sums.
+    // The small margin allows for floating-point rounding.
     const allowed = waitMs < 0.001;
     this.#fullAtMs.set(key, allowed ? fullAtMs + this.#tokenMs : fullAtMs);
     if (this.#fullAtMs.size >= this.#generationSize) {

@@ -3,7 +3,7 @@ import {MusterError} from '../common/errors.ts';
 export type BBNode = string | {tag: 'break'} | BBElement;
 
 /** A `list` holds only `item`s. `color` is `#RRGGBB`, and is set on that tag alone. */
-export interface BBElement {
+interface BBElement {
   tag: 'b' | 's' | 'center' | 'color' | 'list' | 'item';
   color?: string;
   children: BBNode[];

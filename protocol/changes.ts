@@ -1,8 +1,9 @@
 import type {ListEntry, ListHeader} from './list.ts';
 
 /**
- * How far back each change file reaches, narrowest first. The narrowest is rewritten on each change. A wider
- * one is rewritten just often enough to reach the next narrower one, so a client applies them widest first.
+ * How many seconds of changes each change file covers, shortest first. The first file is rewritten on every
+ * change. Each of the others is rewritten just often enough to overlap the one before it, so a client that is
+ * far behind applies the file with the longest window first.
  */
 export const WINDOW_SECONDS = [5, 40, 300] as const;
 
@@ -12,7 +13,7 @@ export type EntryPatch = {ID: string} & {[Name in keyof ListEntry]?: ListEntry[N
 /** Brings a list of the same `Epoch`, at any revision from `Since` to `Revision`, up to `Revision`. */
 export interface ChangeFile extends ListHeader {
   Since: number;
-  /** The wider windows, narrowest first, and the `Since` that each had when this file was written. */
+  /** The longer windows, shortest first, and the `Since` that each had when this file was written. */
   Wider: {Seconds: number; Since: number}[];
   /** Whole entries, each of which replaces any entry with its `ID`. */
   Servers: ListEntry[];

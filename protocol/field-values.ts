@@ -3,7 +3,7 @@ import {type FieldSchema, MAX_OBJECT_DEPTH} from './fields.ts';
 import {Refusal} from './reply.ts';
 import {countCodePoints, quote, textProblem} from './text.ts';
 
-/** Reads one heartbeat field as engines write it. Gives `undefined` for every way of saying "absent". */
+/** Checks one field against its schema. Gives `undefined` for an absent one, which includes `null` and `""`. */
 export function readFieldValue(name: string, schema: FieldSchema, value: unknown): unknown {
   if (value === undefined || value === null || value === '') return undefined;
   switch (schema.type) {

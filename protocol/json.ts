@@ -1,8 +1,11 @@
 import {messageOf} from '../common/errors.ts';
 
+/** The text up to the first thing that JSON has no place for, such as a comment or the end of `[1,]`. */
+const validStart = /^(?:\s+|"(?:[^"\\]+|\\.)*"?|[-+.\deE[\]{}]|true|false|null|[,:](?!\s*[,:\]}]))*[,:]?\s*/;
+
 /**
- * `refuse` is told why the text is not JSON and on which line, without the excerpt that `JSON.parse` puts in
- * its own message, which could show a key.
+ * `refuse` is told why the text is not JSON and on which line. It never gets the excerpt that `JSON.parse`
+ * puts in some of its messages, because that could show an API key.
  */
 export function parseJson(text: string, refuse: (cause: string) => Error): unknown {
   try {
@@ -12,7 +15,7 @@ export function parseJson(text: string, refuse: (cause: string) => Error): unkno
   }
 }
 
-/** A 64-bit id would lose its last digits unnoticed; as a bigint it is refused where it would be published. */
+/** A 64-bit ID would silently lose its last digits as a number. As a bigint it is noticed and refused later. */
 function keepLongIntegers(_key: string, value: unknown, context?: {source?: string}): unknown {
   const source = context?.source ?? '';
   return /^-?\d{16,}$/.test(source) && String(value) !== source ? BigInt(source) : value;
@@ -20,35 +23,9 @@ function keepLongIntegers(_key: string, value: unknown, context?: {source?: stri
 
 function describeError(error: unknown, text: string): string {
   if (text.trim() === '') return 'it is empty';
-  if (isStrayToken(error))
-    return `line ${lineOfStrayToken(text)} holds text outside double quotes, such as a comment or NaN, or there is a stray comma`;
-  return messageOf(error)
-    .replace(/^.*after JSON/, 'a second value follows the first')
-    .replace(' in JSON', '');
-}
-
-/** The one kind of message that has an excerpt in place of a line. */
-function isStrayToken(error: unknown): boolean {
-  return messageOf(error).includes('"');
-}
-
-/** Bisects for the fewest lines that fail in the same way. */
-function lineOfStrayToken(text: string): number {
-  const ends = Array.from(text.matchAll(/\n/g), ({index}) => index + 1);
-  let [low, high] = [0, ends.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (hasStrayToken(text.slice(0, ends[middle]))) high = middle;
-    else low = middle + 1;
-  }
-  return low + 1;
-}
-
-function hasStrayToken(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return false;
-  } catch (error) {
-    return isStrayToken(error);
-  }
+  const message = messageOf(error);
+  if (!message.includes('"'))
+    return message.replace(/^.*after JSON/, 'a second value follows the first').replace(' in JSON', '');
+  const line = validStart.exec(text)?.[0].split('\n').length;
+  return `line ${line} holds text outside double quotes, such as a comment or NaN, or there is a stray comma`;
 }

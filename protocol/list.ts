@@ -16,8 +16,10 @@ export interface ListedAddress {
   SQPStatus: CheckStatus;
 }
 
-export interface ListEntry extends ListedFields, ListedAddress {
+export interface ListEntry extends Omit<ListedFields, 'QueryProtocol'>, ListedAddress {
   ID: string;
+  /** A newer master may name a protocol that this release does not know. */
+  QueryProtocol: string;
   Country?: string;
   DetailsRevision?: number;
   /** Every address of a server that has several, the best first. */
@@ -33,10 +35,6 @@ export interface ListHeader {
   GeneratedAt: string;
   /** The base URLs of the live masters; empty on a master that stands alone. */
   Masters: string[];
-}
-
-export interface ServerList extends ListHeader {
-  Servers: ListEntry[];
 }
 
 /** Every field of an entry but `Addresses`. */

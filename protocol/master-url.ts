@@ -1,7 +1,7 @@
 const MAX_URL_LENGTH = 200;
 
 /**
- * The one spelling of a master's base URL: http or https, with no trailing slash. The URL of its list or of
+ * The canonical form of a master's base URL: http or https, with no trailing slash. The URL of its list or of
  * its heartbeat endpoint names the same master. Gives nothing for a URL with a user name, query or fragment.
  */
 export function normalizeMasterUrl(text: string): string | undefined {

@@ -20,7 +20,7 @@ export function detailsFile(id: string): string {
 /** The web page's files, as the build leaves them in `dist/public`. */
 export const PAGE_FILES = [PAGE_FILE, 'app.js', 'app.css', 'embed.js', 'favicon.svg'];
 
-/** Matches every file that is served, and so no temporary one. nginx and the API both go by it. */
+/** Matches the files that nginx and the API may serve, which keeps the publisher's temporary files private. */
 export function servedFilesPattern(): string {
   const names = [LIST_FILE, HISTORY_FILE, SITE_FILE, ...PAGE_FILES, ...WINDOW_SECONDS.map(changeFile)];
   return [...names, detailsFile(SERVER_ID_PATTERN)].join('|').replaceAll('.', '[.]');
@@ -33,10 +33,10 @@ export interface Site {
   JoinUrl: string;
 }
 
-/** The peaks of one stretch of time, offline servers left out. */
+/** The highest counts during one interval. Offline servers are not counted. */
 export type Sample = [unixSeconds: number, players: number, servers: number];
 
-/** `history.json`, oldest first. Stretches in which no publisher ran have no sample. */
+/** `history.json`, oldest first. Intervals in which no publisher ran have no sample. */
 export interface History {
   GeneratedAt: string;
   /** A sample for every five minutes. */

@@ -37,7 +37,7 @@ export interface SuccessReply {
   warnings?: Warning[];
 }
 
-export interface ErrorReply {
+interface ErrorReply {
   status: 'error';
   code: RefusalCode;
   message: string;
@@ -49,11 +49,7 @@ export class Refusal extends MusterError<RefusalCode> {
   readonly retryAfterSeconds: number | undefined;
 
   constructor(code: RefusalCode, message: string, retryAfterSeconds?: number) {
-    // Nobody reads its stack, which would be the dearest part of turning a flood away.
-    const {stackTraceLimit} = Error as {stackTraceLimit?: number};
-    Object.assign(Error, {stackTraceLimit: 0});
     super(code, message);
-    Object.assign(Error, {stackTraceLimit});
     this.retryAfterSeconds = retryAfterSeconds;
   }
 
@@ -62,5 +58,5 @@ export class Refusal extends MusterError<RefusalCode> {
   }
 }
 
-/** Beside `masters`, this header tells which of them is answering: a game may know it by another URL. */
+/** Sent with `masters`, to tell which of them is answering, since the game may have used another URL for it. */
 export const OWN_URL_HEADER = 'x-muster-url';

@@ -1,6 +1,6 @@
 import {codeOf} from '../common/errors.ts';
 import {checkNames, type NamesOf} from '../common/option-names.ts';
-import {type Counts, isOverFull} from '../protocol/fields.ts';
+import {type Counts, isOverFull, QUERY_PROTOCOLS} from '../protocol/fields.ts';
 import {normalizeIP, specialRange} from '../protocol/ip.ts';
 import type {ListEntry} from '../protocol/list.ts';
 import {withoutAbsent} from '../protocol/server-info.ts';
@@ -42,8 +42,9 @@ export async function pingServers<Server extends ListEntry>(
 
   async function ping(server: Server): Promise<PingedServer<Server>> {
     const host = normalizeIP(server.IP);
-    if (host === undefined || NOT_ONE_HOST.includes(specialRange(host) ?? '')) return server;
-    const options = {protocol: server.QueryProtocol, timeoutMs, attempts, signal};
+    const protocol = QUERY_PROTOCOLS.find((name) => name === server.QueryProtocol);
+    if (!protocol || host === undefined || NOT_ONE_HOST.includes(specialRange(host) ?? '')) return server;
+    const options = {protocol, timeoutMs, attempts, signal};
     try {
       return withAnswer(server, await client.query({host, port: server.SQPPort}, options));
     } catch (error) {

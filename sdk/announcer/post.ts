@@ -1,6 +1,7 @@
 import type {IncomingMessage} from 'node:http';
 import {messageOf} from '../../common/errors.ts';
 import {isObject} from '../../common/is-object.ts';
+import {readJson} from '../../common/read-json.ts';
 import type {HeartbeatBody} from '../../protocol/fields.ts';
 import {MAX_MASTERS} from '../../protocol/list.ts';
 import {OWN_URL_HEADER} from '../../protocol/reply.ts';
@@ -10,7 +11,7 @@ import {failureReason} from '../list/failure-reason.ts';
 import type {AnnouncerWarning} from './options.ts';
 import type {Route} from './routes.ts';
 
-const MAX_REPLY_LENGTH = 64 * 1024;
+const MAX_REPLY_BYTES = 64 * 1024;
 const MAX_WARNINGS = 8;
 const MAX_RETRY_AFTER_MS = 3_600_000;
 
@@ -41,7 +42,7 @@ export async function postHeartbeat(
   try {
     const options = {method: 'POST', headers, family, localAddress, signal, agent: false};
     const response = await httpRequest(`${master}/heartbeat`, options, body);
-    return judge(response, await readJson(response));
+    return judge(response, (await readJson(response, MAX_REPLY_BYTES)).json);
   } catch (error) {
     const message = `No answer: ${timeout.aborted ? 'timed out' : harmless(failureReason(error))}.`;
     return {kind: 'failed', problem: {code: 'unreachable', message}, retryAfterMs: 0};
@@ -58,19 +59,6 @@ export function problemsOf(outcomes: readonly PostOutcome[]): Problem[] {
 
 export function isAccepted(outcome: PostOutcome | undefined): outcome is PostOutcome & {kind: 'accepted'} {
   return outcome?.kind === 'accepted';
-}
-
-async function readJson(response: IncomingMessage): Promise<unknown> {
-  let text = '';
-  for await (const chunk of response.setEncoding('utf8')) {
-    text += chunk as string;
-    if (text.length > MAX_REPLY_LENGTH) return undefined;
-  }
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function judge({statusCode, headers}: IncomingMessage, json: unknown): PostOutcome {

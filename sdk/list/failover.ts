@@ -1,10 +1,10 @@
 import {messageOf} from '../../common/errors.ts';
 import type {Attempt} from './download.ts';
 
-/** How long a master has to itself before the next is asked too: while silent, and once it is sending. */
+/** How long to wait before also asking the next master: until a reply begins, and once it has begun. */
 const SILENT_HEAD_START_MS = 400;
 const SENDING_HEAD_START_MS = 5000;
-/** How long silent masters are waited for when a second-best answer is in hand. */
+/** How long to wait for silent masters once another has given an answer that is not good enough. */
 const GRACE_MS = 1500;
 
 export interface MasterFailure {

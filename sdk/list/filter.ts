@@ -90,10 +90,10 @@ function checkFilter(filter: ServerFilter): void {
 /** Thousands of servers share a few labels, so each label is folded once. */
 function sameLabelAs(wanted: string): (label: string) => boolean {
   const folded = fold(wanted);
-  const verdicts = new Map<string, boolean>();
+  const matches = new Map<string, boolean>();
   return (label) => {
-    let verdict = verdicts.get(label);
-    if (verdict === undefined) verdicts.set(label, (verdict = fold(label) === folded));
-    return verdict;
+    let isMatch = matches.get(label);
+    if (isMatch === undefined) matches.set(label, (isMatch = fold(label) === folded));
+    return isMatch;
   };
 }

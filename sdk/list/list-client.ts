@@ -15,7 +15,7 @@ import {
 } from './list-follower.ts';
 import {type ListStorage, SavedState} from './saved-state.ts';
 
-// Numbers can come out several times longer than the heartbeat spelt them.
+// Published Details can be far larger than the heartbeat was, because a number such as 1e20 is written in full.
 const MAX_DETAILS_BYTES = 256 * 1024;
 
 export interface ListClientOptions extends FollowOptions {
@@ -103,10 +103,10 @@ export class ListClient {
 
   async #refresh(): Promise<ListResult> {
     await this.#restore();
-    // Staying with one master keeps its change files of use. When the whole list is due, that is no reason.
-    const stays = this.#list && !isWholeListDue(this.#list, this.#options);
+    // Change files only apply to the list of the same master, so ask that one first, unless the whole list is due.
+    const canUseChanges = this.#list && !isWholeListDue(this.#list, this.#options);
     const {answers, failures} = await this.#ask(
-      this.#startingWith(stays ? this.#lastFreshMaster : undefined),
+      this.#startingWith(canUseChanges ? this.#lastFreshMaster : undefined),
     );
 
     const [freshest] = answers.sort((a, b) => a.ageSeconds - b.ageSeconds);
@@ -133,7 +133,7 @@ export class ListClient {
     const first = await askInTurn(masters, follow, isFresh);
     if (first.answers.some(isFresh)) return first;
 
-    // A stale list may have named masters that are better off.
+    // A stale list may have named other masters, whose lists are fresh.
     const justLearned = this.masters.filter((master) => !masters.includes(master));
     const second = await askInTurn(justLearned, follow, isFresh);
     return {

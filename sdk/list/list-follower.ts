@@ -2,7 +2,7 @@ import {codeOf} from '../../common/errors.ts';
 import {WINDOW_SECONDS} from '../../protocol/changes.ts';
 import {changeFile, LIST_FILE} from '../../protocol/published.ts';
 import {type Attempt, DEFAULT_MAX_BYTES, download, type DownloadOptions} from './download.ts';
-import {applyChanges, type Changes, readChanges, readList, type Snapshot} from './snapshot.ts';
+import {applyChanges, type Changes, readChanges, readList, type ListRevision} from './list-revision.ts';
 
 export interface FollowOptions extends DownloadOptions {
   /** How often the whole list is taken even though change files would do. Default: 3,600. */
@@ -10,7 +10,7 @@ export interface FollowOptions extends DownloadOptions {
 }
 
 /** A list, and what is known of where and when it was made. */
-export interface FollowedList extends Snapshot {
+export interface FollowedList extends ListRevision {
   master: string;
   /** How old the list was on arrival, by the master's own clock. */
   ageSeconds: number;
@@ -27,7 +27,7 @@ export class ListFollower {
   #masterTimeMs = NaN;
   #changeBytes = 0;
 
-  /** `known` is a list to go on from. One of another master only lends its entry objects. */
+  /** `known` is a list to continue from. If it is another master's, only its unchanged entry objects are reused. */
   constructor(master: string, options: FollowOptions = {}, known?: FollowedList) {
     this.#master = master;
     this.#options = options;
@@ -37,35 +37,39 @@ export class ListFollower {
   /** Throws a `MusterError`, `unreachable` or `bad_reply`, and then still holds the list that it had. */
   async refresh(attempt: Attempt = {}): Promise<FollowedList> {
     const held = this.#list?.master === this.#master ? this.#list : undefined;
-    const narrowest = held && (await this.#fetchChanges(WINDOW_SECONDS[0], attempt));
-    if (held && narrowest && !isWholeListDue(held, this.#options)) {
-      const snapshot = await this.#catchUp(held, narrowest, attempt);
+    const latest = held && (await this.#fetchChanges(WINDOW_SECONDS[0], attempt));
+    if (held && latest && !isWholeListDue(held, this.#options)) {
+      const list = await this.#catchUp(held, latest, attempt);
       // Change files could otherwise grow the list without end.
       const isBounded = this.#changeBytes <= (this.#options.maxBytes ?? DEFAULT_MAX_BYTES);
-      if (snapshot && isBounded) return this.#keep(snapshot, held.wholeAtMs);
+      if (list && isBounded) return this.#keep(list, held.wholeAtMs);
     }
     const whole = readList(await this.#fetch(LIST_FILE, attempt), this.#list);
     this.#changeBytes = 0;
-    // The whole list can lag the narrowest change file.
-    return this.#keep((narrowest && applyChanges(whole, narrowest)) ?? whole, Date.now());
+    // The whole list is written less often than the change file, so it may be behind it.
+    return this.#keep((latest && applyChanges(whole, latest)) ?? whole, Date.now());
   }
 
-  async #catchUp(held: Snapshot, narrowest: Changes, attempt: Attempt): Promise<Snapshot | undefined> {
+  async #catchUp(held: ListRevision, latest: Changes, attempt: Attempt): Promise<ListRevision | undefined> {
     const {Epoch, Revision, GeneratedAt} = held.header;
-    const {header} = narrowest;
-    // A lower revision in an older file is a publisher that lags; in a newer one, a restored database.
+    const {header} = latest;
+    // A lower revision in a newer file means that the database was restored from a backup. In an older file
+    // it only means that this publisher is behind another.
     const wentBack = header.Revision < Revision && header.GeneratedAt > GeneratedAt;
     const covers = ({Since}: {Since: number}): boolean => Since <= Revision;
-    if (header.Epoch !== Epoch || wentBack || ![narrowest, ...narrowest.Wider].some(covers)) return undefined;
+    if (header.Epoch !== Epoch || wentBack || ![latest, ...latest.Wider].some(covers)) return undefined;
 
-    // Fetched in turn, so that each file is new enough to reach the one before it.
-    const widestFirst = [narrowest];
-    for (const {Seconds} of narrowest.Wider) {
-      if (widestFirst.some(covers)) break;
+    // The files are fetched one after another, so that each is new enough to overlap the one before it.
+    const oldestFirst = [latest];
+    for (const {Seconds} of latest.Wider) {
+      if (oldestFirst.some(covers)) break;
       const changes = await this.#fetchChanges(Seconds, attempt);
-      if (changes) widestFirst.unshift(changes);
+      if (changes) oldestFirst.unshift(changes);
     }
-    return widestFirst.reduce<Snapshot | undefined>((list, file) => list && applyChanges(list, file), held);
+    return oldestFirst.reduce<ListRevision | undefined>(
+      (list, file) => list && applyChanges(list, file),
+      held,
+    );
   }
 
   async #fetchChanges(windowSeconds: number, attempt: Attempt): Promise<Changes | undefined> {
@@ -87,10 +91,10 @@ export class ListFollower {
     return json;
   }
 
-  #keep(snapshot: Snapshot, wholeAtMs: number): FollowedList {
-    const ageMs = this.#masterTimeMs - Date.parse(snapshot.header.GeneratedAt);
+  #keep(list: ListRevision, wholeAtMs: number): FollowedList {
+    const ageMs = this.#masterTimeMs - Date.parse(list.header.GeneratedAt);
     const ageSeconds = ageMs > 0 ? ageMs / 1000 : 0;
-    this.#list = {...snapshot, master: this.#master, ageSeconds, receivedAtMs: Date.now(), wholeAtMs};
+    this.#list = {...list, master: this.#master, ageSeconds, receivedAtMs: Date.now(), wholeAtMs};
     return this.#list;
   }
 }

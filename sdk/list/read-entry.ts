@@ -1,14 +1,26 @@
 import {isObject} from '../../common/is-object.ts';
 import {readFieldValue} from '../../protocol/field-values.ts';
 import type {FieldSchema} from '../../protocol/fields.ts';
-import {ENTRY_FIELDS, type ListEntry, REQUIRED_ENTRY_FIELDS, SERVER_ID_PATTERN} from '../../protocol/list.ts';
+import {
+  CHECK_STATUSES,
+  ENTRY_FIELDS,
+  type ListEntry,
+  REQUIRED_ENTRY_FIELDS,
+  SERVER_ID_PATTERN,
+} from '../../protocol/list.ts';
 
 const serverId = new RegExp(`^${SERVER_ID_PATTERN}$`);
-// Enough to keep host names and URL syntax out of whatever a game builds from an address.
+// This loose check is enough to keep host names and URL syntax out of whatever a game builds from an address.
 const ipAddress = /^(\d{1,3}(\.\d{1,3}){3}|[\da-f]{0,4}:[\da-f:.]{2,40})$/i;
 
 const required = new Set<string>(REQUIRED_ENTRY_FIELDS);
-const entrySchemas: [string, FieldSchema][] = Object.entries(ENTRY_FIELDS);
+// A newer master may use values that this release does not know, so an enumerated field is read as short text.
+const entrySchemas = Object.entries<FieldSchema>(ENTRY_FIELDS).map(
+  ([name, schema]): [string, FieldSchema] => [
+    name,
+    'enum' in schema ? {...schema, enum: undefined, maxLength: 32} : schema,
+  ],
+);
 const addressSchemas = entrySchemas.filter(([name]) => ['IP', 'Port', 'SQPPort', 'SQPStatus'].includes(name));
 
 export function isServerId(value: unknown): value is string {
@@ -57,5 +69,6 @@ function readFields(
       return name;
     }
   }
+  fields.SQPStatus = CHECK_STATUSES.find((status) => status === fields.SQPStatus) ?? 'pending';
   return ipAddress.test(String(fields.IP)) ? fields : 'IP';
 }

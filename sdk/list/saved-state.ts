@@ -4,7 +4,7 @@ import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {isDowngrade} from './download.ts';
 import {KnownMasters, type LearnedMaster} from './known-masters.ts';
 import type {FollowedList} from './list-follower.ts';
-import {readList, type Snapshot} from './snapshot.ts';
+import {readList, type ListRevision} from './list-revision.ts';
 
 /** Where a client keeps things between runs. `localStorage` is one. Either method may throw. */
 export interface ListStorage {
@@ -16,13 +16,13 @@ const LARGE_LIST_SERVERS = 1000;
 const LARGE_LIST_SAVE_EVERY_MS = 60_000;
 
 /**
- * The masters and the list, each under a key of its own: a list that does not fit must not cost the masters.
- * Each configured master has its own circle, of the masters that it named or that named it. A later run
- * finds a list through any member of a circle, and never through a master that was merely given beside it.
+ * Saves the learned masters and the last list under separate keys, so that the masters are still saved when the
+ * list is too large for the storage. Each configured master has a group: the masters that it named, or that
+ * named it. Only the members of one group share a saved list, so unrelated masters can use the same storage.
  */
 export class SavedState {
   readonly #storage: ListStorage | undefined;
-  readonly #circles: [url: string, circle: KnownMasters][];
+  readonly #groups: [url: string, group: KnownMasters][];
   #listSavedAtMs = -Infinity;
 
   constructor(storage: ListStorage | undefined, configured: readonly string[]) {
@@ -31,21 +31,21 @@ export class SavedState {
       throw new MusterError('invalid_option', problem);
     }
     this.#storage = storage;
-    this.#circles = configured.map((url) => [url, new KnownMasters(url)]);
+    this.#groups = configured.map((url) => [url, new KnownMasters(url)]);
   }
 
   /** The most recently named first. */
   async loadMasters(): Promise<LearnedMaster[]> {
-    for (const [url, circle] of this.#circles) {
+    for (const [url, group] of this.#groups) {
       const saved = await this.#load('masters', url);
-      if (Array.isArray(saved)) circle.restore(saved.filter(isMaster));
+      if (Array.isArray(saved)) group.restore(saved.filter(isMaster));
     }
-    return this.#circles.flatMap(([, {learned}]) => learned).sort(([, a], [, b]) => b - a);
+    return this.#groups.flatMap(([, {learned}]) => learned).sort(([, a], [, b]) => b - a);
   }
 
-  /** The newest list of any circle. Call `loadMasters` first. */
+  /** The newest list of any group. Call `loadMasters` first. */
   async loadList(): Promise<FollowedList | undefined> {
-    const urls = new Set(this.#circles.flatMap(([, {all}]) => all));
+    const urls = new Set(this.#groups.flatMap(([, {all}]) => all));
     const found = await Promise.all([...urls].map((url) => this.#load('list', url)));
     const [newest] = found.filter(isList).sort((a, b) => b.receivedAtMs - a.receivedAtMs);
     if (!newest) return undefined;
@@ -59,21 +59,21 @@ export class SavedState {
 
   /** Takes in the masters that `source` named in a reply. */
   learn(source: string, named: readonly string[]): void {
-    for (const [url, circle] of this.#circles) {
+    for (const [url, group] of this.#groups) {
       const isNamed = named.some((text) => normalizeMasterUrl(text) === url) && !isDowngrade(url, source);
-      if (isNamed || circle.all.includes(source)) circle.learn(source, named);
+      if (isNamed || group.all.includes(source)) group.learn(source, named);
     }
   }
 
   async save(list: FollowedList): Promise<void> {
     const {header, servers, master, ageSeconds, receivedAtMs, wholeAtMs} = list;
-    const related = this.#circles.filter(([, {all}]) => all.includes(master));
+    const related = this.#groups.filter(([, {all}]) => all.includes(master));
     for (const [url, {learned}] of related) await this.#store('masters', url, learned);
-    const home = related[0]?.[0] ?? master;
+    const owner = related[0]?.[0] ?? master;
     const isRecent = performance.now() - this.#listSavedAtMs < LARGE_LIST_SAVE_EVERY_MS;
     if (isRecent && servers.length > LARGE_LIST_SERVERS) return;
     this.#listSavedAtMs = performance.now();
-    await this.#store('list', home, {
+    await this.#store('list', owner, {
       master,
       ageSeconds,
       receivedAtMs,
@@ -95,12 +95,12 @@ export class SavedState {
     try {
       await this.#storage?.setItem(`muster ${kind} ${url}`, JSON.stringify(value));
     } catch {
-      // A full or missing storage costs only the next run's head start.
+      // The refresh itself worked. Without the storage, the next run only has to start afresh.
     }
   }
 }
 
-function isList(value: unknown): value is Omit<FollowedList, keyof Snapshot> {
+function isList(value: unknown): value is Omit<FollowedList, keyof ListRevision> {
   if (!isObject(value) || typeof value.master !== 'string') return false;
   return [value.ageSeconds, value.receivedAtMs, value.wholeAtMs].every((time) => typeof time === 'number');
 }

@@ -17,11 +17,11 @@ export interface ServerOrder<Server = ListEntry> {
 
 const ORDER_NAMES: NamesOf<ServerOrder> = {by: true, reverse: true, pingOf: true};
 
-// Larger than any rank, and small enough for their sums to stay exact.
+// These are added to a rank to move a server to the end. They are larger than any rank.
 const LACKS_VALUE = 2 ** 28;
 const OFFLINE = 2 ** 29;
 
-/** Naming a server `!!! Best` gains nothing, and a name of nothing but punctuation has no key at all. */
+/** Leading punctuation is skipped, so that naming a server `!!! Best` does not move it to the top. */
 const nameKey = oncePerEntry(({Name}) => sortKey(Name).replace(/^[^\p{L}\p{N}]+/u, ''));
 
 /** A sorted copy. Ties go by name and then by `ID`, so rows keep their places between refreshes. */

@@ -33,6 +33,11 @@ test("each server gets its ping and, where its protocol tells them, its own coun
   t.is(sortServers(pinged, {by: 'ping'}).at(-2).Name, 'a silent one');
 });
 
+test('a server with a protocol of a later release is passed over', async (t) => {
+  const server = entry('later', {QueryProtocol: 'telepathy'});
+  t.deepEqual(await pingServers([server]), [server]);
+});
+
 test('a signal ends the pinging', async (t) => {
   const silent = Object.assign(await startPingResponder(t), {isSilent: true});
   const options = {timeoutMs: 600_000, signal: AbortSignal.timeout(20)};

@@ -1,9 +1,8 @@
-import {once} from 'node:events';
-import {get as httpGet, type IncomingMessage, type RequestOptions} from 'node:http';
-import {get as httpsGet} from 'node:https';
-import getRawBody from 'raw-body';
+import type {RequestOptions} from 'node:http';
 import {isObject} from '../../../common/is-object.ts';
+import {readJson} from '../../../common/read-json.ts';
 import {normalizeIP} from '../../../protocol/ip.ts';
+import {httpRequest} from '../../../sdk/http-request.ts';
 import type {HealthReport} from '../../../server/api/health.ts';
 import {DATABASE_TIMEOUT_MS} from '../../../server/database/driver.ts';
 
@@ -19,33 +18,22 @@ export interface HealthAnswer {
 
 /** Requests `/health`. Redirects are not followed, because game servers do not follow them when they post. */
 export async function askHealth(masterUrl: string, options: RequestOptions = {}): Promise<HealthAnswer> {
-  const get = masterUrl.startsWith('https:') ? httpsGet : httpGet;
-  const request = get(`${masterUrl}/health`, {...options, agent: false});
-  const timer = setTimeout(() => request.destroy(new Error('no answer in time')), TIMEOUT_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const [response] = (await once(
-      request.on('error', () => {}),
-      'response',
-    )) as [IncomingMessage];
+    const response = await httpRequest(`${masterUrl}/health`, {...options, signal, agent: false});
     const {localAddress = '', remotePort} = response.socket;
-    const report = parseReport(await getRawBody(response, {limit: '64kb', encoding: 'utf8'}));
-    if (!report) throw new Error(`HTTP status ${response.statusCode}, and no health report`);
+    const {json: report} = await readJson(response, 64 * 1024);
+    if (!isReport(report)) throw new Error(`HTTP status ${response.statusCode}, and no health report`);
     return {report, localAddress: normalizeIP(localAddress) ?? localAddress, remotePort};
-  } finally {
-    clearTimeout(timer);
-    request.destroy();
+  } catch (error) {
+    throw signal.aborted ? new Error('no answer in time') : error;
   }
 }
 
-function parseReport(text: string): HealthReport | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    const isReport =
-      isObject(value) &&
-      normalizeIP(String(value.clientAddress)) !== undefined &&
-      ['database', 'publisher', 'checker'].every((part) => isObject(value[part]));
-    return isReport ? (value as unknown as HealthReport) : undefined;
-  } catch {
-    return undefined;
-  }
+function isReport(value: unknown): value is HealthReport {
+  return (
+    isObject(value) &&
+    normalizeIP(String(value.clientAddress)) !== undefined &&
+    ['database', 'publisher', 'checker'].every((part) => isObject(value[part]))
+  );
 }

@@ -104,13 +104,27 @@ test('bad entries are skipped, and unknown fields dropped', async (t) => {
     {Port: undefined},
     {IP: 'example.test/path'},
     {Tags: 'pvp'},
-    {SQPStatus: 'asleep'},
+    {SQPStatus: 7},
     {Addresses: [{IP: '::1'}]},
     {Custom: {a: {b: {c: {d: {e: 1}}}}}},
   ].map((fields, index) => entry(`bad${index}`, fields));
   const {first} = await following(t, [null, 3, {ID: '../x'}, ...bad, {...b, Future: 1}]);
   t.deepEqual(first.servers, [b]);
   t.is(first.skipped.size, bad.length);
+});
+
+test('an entry with values of a later release is kept', async (t) => {
+  const Addresses = [{IP: '::1', Port: 7777, SQPPort: 7777, SQPStatus: 'asleep'}];
+  const {first, next} = await following(t, [
+    {...a, QueryProtocol: 'telepathy', SQPStatus: 'asleep', Addresses},
+  ]);
+  t.like(first.servers, [
+    {QueryProtocol: 'telepathy', SQPStatus: 'pending', Addresses: [{SQPStatus: 'pending'}]},
+  ]);
+  const list = await next({
+    'changes/5.json': changesFile(10, 11, {Changed: [{ID: a.ID, SQPStatus: 'online'}]}),
+  });
+  t.like(list.servers, [{QueryProtocol: 'telepathy', SQPStatus: 'online'}]);
 });
 
 test('a skipped entry comes back when a patch mends it, and costs nothing until then', async (t) => {

@@ -14,7 +14,7 @@ interface Entries {
 }
 
 /** One master's list at one revision. Applying changes makes a new one. */
-export interface Snapshot extends Entries {
+export interface ListRevision extends Entries {
   header: ListHeader;
   servers: readonly ListEntry[];
 }
@@ -28,7 +28,7 @@ export interface Changes extends Pick<ChangeFile, 'Since' | 'Wider'> {
 }
 
 /** Reads `list.json`, keeping the objects of `previous` for servers that are the same. */
-export function readList(file: unknown, previous?: Snapshot): Snapshot {
+export function readList(file: unknown, previous?: ListRevision): ListRevision {
   const header = isObject(file) && readHeader(file);
   if (!header || !Array.isArray(file.Servers)) throw new MusterError('bad_reply', 'not a server list');
   if (file.Servers.length > MAX_SERVERS) throw new MusterError('bad_reply', `over ${MAX_SERVERS} servers`);
@@ -54,33 +54,33 @@ export function readChanges(file: unknown): Changes | undefined {
   };
 }
 
-/** Gives nothing when the changes do not fit, so that only the whole list can tell what is right. */
-export function applyChanges(snapshot: Snapshot, changes: Changes): Snapshot | undefined {
+/** Gives nothing when the changes do not follow on from this revision, so the whole list must be fetched. */
+export function applyChanges(list: ListRevision, changes: Changes): ListRevision | undefined {
   const {header} = changes;
-  const {Epoch, Revision} = snapshot.header;
+  const {Epoch, Revision} = list.header;
   if (header.Epoch !== Epoch || changes.Since > Revision) return undefined;
-  if (header.Revision < Revision) return snapshot;
-  if (header.Revision === Revision) return {...snapshot, header};
+  if (header.Revision < Revision) return list;
+  if (header.Revision === Revision) return {...list, header};
 
-  const entries: Entries = {byId: new Map(snapshot.byId), skipped: new Map(snapshot.skipped)};
+  const entries: Entries = {byId: new Map(list.byId), skipped: new Map(list.skipped)};
   for (const id of changes.Removed.filter(isServerId)) {
     entries.byId.delete(id);
     entries.skipped.delete(id);
   }
-  for (const raw of changes.Servers) put(entries, raw, snapshot);
+  for (const raw of changes.Servers) put(entries, raw, list);
   for (const patch of changes.Changed) {
     if (!isObject(patch) || !isServerId(patch.ID)) continue;
     const entry = entries.byId.get(patch.ID);
     const badField = entries.skipped.get(patch.ID);
-    if (entry) put(entries, {...entry, ...patch}, snapshot);
-    // The patch may mend a skipped entry, whose other fields we no longer have.
+    if (entry) put(entries, {...entry, ...patch}, list);
+    // If the patch repairs a skipped entry, only the whole list has the rest of that entry.
     else if (badField === undefined || badField in patch) return undefined;
   }
   if (entries.byId.size + entries.skipped.size > MAX_SERVERS) return undefined;
   return {header, ...entries, servers: [...entries.byId.values()]};
 }
 
-function put({byId, skipped}: Entries, raw: unknown, previous: Snapshot | undefined): void {
+function put({byId, skipped}: Entries, raw: unknown, previous: ListRevision | undefined): void {
   if (!isObject(raw) || !isServerId(raw.ID)) return;
   const entry = readEntry(raw);
   if (typeof entry === 'string') {
