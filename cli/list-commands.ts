@@ -1,5 +1,6 @@
 import {type Command, Option} from 'commander';
-import {HEARTBEAT_FIELDS, QUERY_PROTOCOLS} from '../protocol/fields.ts';
+import {HEARTBEAT_FIELDS} from '../protocol/fields.ts';
+import {QUERY_PROTOCOLS} from '../protocol/query-protocols.ts';
 import {SORT_KEYS} from '../sdk/list/labels.ts';
 import type {AnnounceOptions} from './announce.ts';
 import type {DemoOptions} from './demo.ts';

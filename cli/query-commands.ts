@@ -1,5 +1,5 @@
 import {type Command, InvalidArgumentError, Option} from 'commander';
-import {QUERY_PROTOCOLS} from '../protocol/fields.ts';
+import {QUERY_PROTOCOLS} from '../protocol/query-protocols.ts';
 import type {LanFlags} from './lan.ts';
 import {collect, numberBetween} from './option-values.ts';
 import type {QueryFlags} from './query.ts';

@@ -1,7 +1,7 @@
 import {codeOf, messageOf, MusterError} from '../common/errors.ts';
 import {formatEndpoint} from '../protocol/address.ts';
 import {SECTION_NAMES} from '../protocol/dqp/body.ts';
-import type {QueryProtocol} from '../protocol/fields.ts';
+import type {QueryProtocol} from '../protocol/query-protocols.ts';
 import {QueryClient} from '../sdk/query/client.ts';
 import {detectProtocol} from '../sdk/query/detect.ts';
 import {printJson} from './print-json.ts';

@@ -14,7 +14,7 @@ import {printJson} from './print-json.ts';
 import {readTarget} from './query-target.ts';
 import {stopRequested} from './stop-requested.ts';
 
-/** A game is often deaf while it loads a map. */
+/** A game often answers nothing while it loads a map. */
 const MISSES_UNTIL_DOWN = 3;
 const NO_FACTS = Object.fromEntries(Object.keys(STATUS_FIELDS).map((name) => [name, undefined]));
 
@@ -85,6 +85,7 @@ export async function relay({
       misses = 0;
       return answer;
     } catch (error) {
+      if (!(error instanceof MusterError)) throw error;
       if (!signal.aborted && ++misses === MISSES_UNTIL_DOWN) {
         say('down', `${harmless(messageOf(error))} It is not listed until it answers.`);
         await takeOffList();

@@ -1,11 +1,21 @@
-import {MusterError} from '../common/errors.ts';
+import {messageOf, MusterError} from '../common/errors.ts';
 
 export type ByteOrder = 'little-endian' | 'big-endian';
 
 const beyondAscii = /[\x80-\xff]/;
 
+/** The only error by which a decoder blames the sender. Any other error is taken for a bug of ours. */
 export function malformed(problem: string): MusterError<'bad_reply'> {
   return new MusterError('bad_reply', problem);
+}
+
+/** Runs a library's decompressor, which reports bad data with errors of its own. */
+export function decompressing<Result>(decompress: () => Result): Result {
+  try {
+    return decompress();
+  } catch (error) {
+    throw malformed(messageOf(error));
+  }
 }
 
 /** The nearest whole number in a range. Wrapping around would show 256 players as none. */

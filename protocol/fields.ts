@@ -1,3 +1,5 @@
+import {QUERY_PROTOCOLS, type QueryProtocol} from './query-protocols.ts';
+
 /** The subset of JSON Schema that our fields use. Lengths count Unicode code points. */
 export type FieldSchema = {description: string} & (
   | {type: 'integer'; minimum: number; maximum: number}
@@ -24,10 +26,6 @@ interface ValueTypes {
 /** The object that a table of fields describes, with every field optional. */
 export type ValuesOf<Table> = {-readonly [Name in keyof Table]?: ValueOf<Table[Name]>};
 
-export const QUERY_PROTOCOLS = ['ping', 'a2s', 'dqp', 'sqp'] as const;
-export type QueryProtocol = (typeof QUERY_PROTOCOLS)[number];
-
-export const DEFAULT_PING_PORT = 7980;
 export const MAX_HEARTBEAT_BYTES = 16 * 1024;
 export const MAX_CUSTOM_BYTES = 1024;
 export const MAX_OBJECT_DEPTH = 4;
@@ -39,7 +37,7 @@ const label = {type: 'string', maxLength: 64} as const;
 /** What a server says of itself, and the list repeats. */
 export const STATUS_FIELDS = {
   Port: {...port, description: 'Where players connect.'},
-  SQPPort: {...port, description: 'The UDP query port: by default 7980 for ping, and Port for the others.'},
+  SQPPort: {...port, description: 'The query port: by default 7980 for ping, and Port for the others.'},
   QueryProtocol: {
     type: 'string',
     enum: QUERY_PROTOCOLS,

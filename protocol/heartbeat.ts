@@ -4,7 +4,6 @@ import {nearestName} from '../common/nearest-name.ts';
 import {parseBBCode} from './bb-code.ts';
 import {invalidField, readFieldValue} from './field-values.ts';
 import {
-  DEFAULT_PING_PORT,
   HEARTBEAT_FIELDS,
   type HeartbeatBody,
   IGNORED_FIELDS,
@@ -13,6 +12,7 @@ import {
   MAX_CUSTOM_BYTES,
   STATUS_FIELDS,
 } from './fields.ts';
+import {defaultQueryPort} from './query-protocols.ts';
 import {parseJson} from './json.ts';
 import {Refusal, type Warning} from './reply.ts';
 import {hasVisibleText, quote} from './text.ts';
@@ -78,7 +78,7 @@ export function readHeartbeat(body: unknown): Heartbeat {
     throw invalidField('Name', 'is required, and must hold something visible');
   if (fields.Description?.includes('[')) checkDescription(fields.Description);
   if (fields.Custom) checkCustomSize(fields.Custom);
-  fields.SQPPort ??= fields.QueryProtocol === 'ping' ? DEFAULT_PING_PORT : fields.Port;
+  fields.SQPPort ??= defaultQueryPort(fields.QueryProtocol ?? 'ping', fields.Port);
 
   const warnings: Warning[] = [];
   if (isOverFull(fields)) {

@@ -14,6 +14,8 @@ export function normalizeIP(text: string): string | undefined {
   const family = isIP(text);
   if (family === 4) return text;
   if (family === 0 || text.includes('%')) return undefined;
+  // A socket for both families reports every IPv4 peer in this form, which the library is slow to parse.
+  if (text.startsWith('::ffff:') && isIP(text.slice(7)) === 4) return text.slice(7);
   return ipaddr.process(text).toString();
 }
 

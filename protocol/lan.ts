@@ -1,5 +1,5 @@
 import {isObject} from '../common/is-object.ts';
-import {QUERY_PROTOCOLS, type QueryProtocol} from './fields.ts';
+import {isQueryProtocol, type QueryProtocol} from './query-protocols.ts';
 import {asPort, asText} from './server-info.ts';
 
 /** Each server on a machine takes the first free one of these UDP ports, and answers DQP's `info` there. */
@@ -23,9 +23,9 @@ export function readLanIdentity(info: unknown): LanIdentity | undefined {
   if (!isObject(info) || !isObject(info.lan)) return undefined;
   const {lan} = info;
   const instance = asText(lan.instance);
-  const protocol = QUERY_PROTOCOLS.find((name) => name === lan.query_protocol);
+  const protocol = lan.query_protocol;
   const port = asPort(lan.query_port);
-  if (!instance || !protocol || !port) return undefined;
+  if (!instance || !isQueryProtocol(protocol) || !port) return undefined;
   return {
     instance,
     query_protocol: protocol,

@@ -1,8 +1,5 @@
 import type {ListedFields} from './fields.ts';
 
-/** From the one that says most to the one that says least. */
-export const PROTOCOLS_BY_DETAIL = ['dqp', 'a2s', 'sqp', 'ping'] as const;
-
 /**
  * A query's answer under the heartbeat's names; what a protocol does not report is absent. Counts and ports
  * are in the heartbeat's bounds. Text is as the server sent it: of any length, and with any characters.

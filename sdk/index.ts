@@ -1,12 +1,12 @@
 // `muster-masterserver/sdk` in Node. Browsers get list/index.ts alone.
-export type {QueryProtocol} from '../protocol/fields.ts';
+export type {QueryProtocol} from '../protocol/query-protocols.ts';
 export type {PlayerInfo, ServerInfo} from '../protocol/server-info.ts';
 export {Announcer, type MasterState} from './announcer/announcer.ts';
 export type {AnnouncerOptions, AnnouncerWarning} from './announcer/options.ts';
 export {fileStorage} from './file-storage.ts';
 export {QueryHost} from './host/host.ts';
 export type {PlayerDetail, QueryHostOptions} from './host/options.ts';
-export type {Provider} from './host/snapshot-cache.ts';
+export type {Provider} from './host/public-status-cache.ts';
 export type {StatisticsOptions, StatisticsTracker} from './host/statistics.ts';
 export {discoverLan, type LanOptions} from './lan/discover.ts';
 export type {LanServer} from './lan/lan-server.ts';

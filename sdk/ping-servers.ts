@@ -1,12 +1,14 @@
-import {codeOf} from '../common/errors.ts';
+import {MusterError} from '../common/errors.ts';
 import {checkNames, type NamesOf} from '../common/option-names.ts';
-import {type Counts, isOverFull, QUERY_PROTOCOLS} from '../protocol/fields.ts';
+import {type Counts, isOverFull} from '../protocol/fields.ts';
 import {normalizeIP, specialRange} from '../protocol/ip.ts';
 import type {ListEntry} from '../protocol/list.ts';
 import {withoutAbsent} from '../protocol/server-info.ts';
+import {ASKED_PROTOCOLS} from './protocols/index.ts';
 import {QueryClient} from './query/client.ts';
 import type {QueryOptions, QueryResult} from './query/types.ts';
 
+const CALLERS_ERRORS: unknown[] = ['aborted', 'closed', 'invalid_option'];
 const QUERIES_AT_ONCE = 512;
 /** No game server has such an address, whatever a list says. */
 const NOT_ONE_HOST = ['unspecified', 'broadcast', 'multicast'];
@@ -42,13 +44,13 @@ export async function pingServers<Server extends ListEntry>(
 
   async function ping(server: Server): Promise<PingedServer<Server>> {
     const host = normalizeIP(server.IP);
-    const protocol = QUERY_PROTOCOLS.find((name) => name === server.QueryProtocol);
+    const protocol = ASKED_PROTOCOLS.find((name) => name === server.QueryProtocol);
     if (!protocol || host === undefined || NOT_ONE_HOST.includes(specialRange(host) ?? '')) return server;
     const options = {protocol, timeoutMs, attempts, signal};
     try {
       return withAnswer(server, await client.query({host, port: server.SQPPort}, options));
     } catch (error) {
-      if (['aborted', 'closed', 'invalid_option'].includes(String(codeOf(error)))) throw error;
+      if (!(error instanceof MusterError) || CALLERS_ERRORS.includes(error.code)) throw error;
       return withoutAbsent({...server, PingMs: undefined, FreeSlots: undefined});
     }
   }

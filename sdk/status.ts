@@ -1,9 +1,9 @@
 import {isDeepStrictEqual} from 'node:util';
-import {MusterError} from '../common/errors.ts';
+import {messageOf, MusterError} from '../common/errors.ts';
 import {isObject} from '../common/is-object.ts';
 import {checkNames} from '../common/option-names.ts';
-import {type HeartbeatBody, type QueryProtocol, STATUS_FIELDS} from '../protocol/fields.ts';
-import {PROTOCOLS_BY_DETAIL} from '../protocol/server-info.ts';
+import {type HeartbeatBody, STATUS_FIELDS} from '../protocol/fields.ts';
+import {QUERY_PROTOCOLS, type QueryProtocol} from '../protocol/query-protocols.ts';
 import {checkPlayerList, countPlayers, QUERY_FACT_NAMES, type QueryFacts} from './query-facts.ts';
 
 /** What a heartbeat says of a server. */
@@ -31,7 +31,7 @@ export class ServerStatus {
   /** The server's `ID` on masters, if it is known beforehand. It joins a LAN result to its list entry. */
   listId: string | undefined;
   readonly #listeners = new Set<StatusListener>();
-  readonly #stated: StatusFacts = {};
+  #stated: StatusFacts = {};
   #queryPorts: QueryPorts = {};
   #heartbeatFields: HeartbeatFacts = {};
 
@@ -48,17 +48,15 @@ export class ServerStatus {
     return {...this.#stated, ...this.#heartbeatFields};
   }
 
-  /** Replaces the facts that are named and keeps the rest; `undefined` removes one. */
+  /** Replaces the facts that are named and keeps the rest; `undefined` removes one. If it throws, nothing changes. */
   update(facts: StatusFacts): void {
     checkFacts(facts);
-    Object.assign(this.#stated, facts);
-    this.#publish();
+    this.#replace({...this.#stated, ...facts}, this.#queryPorts);
   }
 
   /** For the query host: where it listens. What the game states, such as a forwarded port, wins. */
   setQueryPorts(ports: QueryPorts): void {
-    this.#queryPorts = ports;
-    this.#publish();
+    this.#replace(this.#stated, ports);
   }
 
   /** Calls `listener` after each update, until the returned function is called. */
@@ -67,29 +65,34 @@ export class ServerStatus {
     return () => this.#listeners.delete(listener);
   }
 
-  #publish(): void {
-    const derived: HeartbeatFacts = {
-      ...queryAddress(this.#queryPorts, this.#stated.QueryProtocol),
-      ...countPlayers(this.#stated),
-    };
-    const valueOf = (name: keyof HeartbeatFacts): unknown => this.#stated[name] ?? derived[name];
+  #replace(stated: StatusFacts, ports: QueryPorts): void {
+    const derived: HeartbeatFacts = {...queryAddress(ports, stated.QueryProtocol), ...countPlayers(stated)};
+    const valueOf = (name: keyof HeartbeatFacts): unknown => stated[name] ?? derived[name];
     const changed = HEARTBEAT_NAMES.filter(
       (name) => !isDeepStrictEqual(valueOf(name), this.#heartbeatFields[name]),
     );
     if (changed.length > 0) {
       const present = HEARTBEAT_NAMES.filter((name) => valueOf(name) !== undefined);
-      // A copy, so that an array which the game edits and passes again counts as changed.
-      this.#heartbeatFields = structuredClone(
-        Object.fromEntries(present.map((name) => [name, valueOf(name)])),
-      );
+      this.#heartbeatFields = Object.fromEntries(present.map((name) => [name, copyOf(name, valueOf(name))]));
     }
+    this.#stated = stated;
+    this.#queryPorts = ports;
     for (const listener of this.#listeners) listener(changed);
+  }
+}
+
+/** Values are copied, so that an array which the game edits and passes again counts as changed. */
+function copyOf(name: string, value: unknown): unknown {
+  try {
+    return structuredClone(value);
+  } catch (cause) {
+    throw new MusterError('invalid_option', `${name} must hold plain data: ${messageOf(cause)}`, {cause});
   }
 }
 
 /** The protocol that the game states, or else the one that says most, with its port. */
 function queryAddress(ports: QueryPorts, stated: QueryProtocol | undefined): HeartbeatFacts {
-  const protocol = stated ?? PROTOCOLS_BY_DETAIL.find((name) => ports[name]);
+  const protocol = stated ?? QUERY_PROTOCOLS.find((name) => ports[name]);
   return {QueryProtocol: protocol, SQPPort: protocol && ports[protocol], QueryWebSocketPort: ports.webSocket};
 }
 

@@ -1,6 +1,5 @@
 import {createSocket, type Socket, type SocketOptions} from 'node:dgram';
 import {once} from 'node:events';
-import {isIP, SocketAddress} from 'node:net';
 import {codeOf} from '../common/errors.ts';
 import {isIPv6} from '../protocol/address.ts';
 
@@ -47,19 +46,4 @@ export async function bindFirstFree(address: string, port: number, count: number
 
 export async function closeUdpSocket(socket: Socket): Promise<void> {
   await once(socket.close(), 'close');
-}
-
-/** A socket for both families reports an IPv4 peer as `::ffff:203.0.113.5`. */
-export function withoutMapping(address: string): string {
-  return address.startsWith('::ffff:') && address.includes('.') ? address.slice('::ffff:'.length) : address;
-}
-
-/**
- * An IP address as a socket reports its peers; nothing for a name, or an address with a zone. Unlike
- * `normalizeIP` it needs no library, whose loading would take a quarter of a `muster query`.
- */
-export function asPeerAddress(text: string): string | undefined {
-  const family = text.includes('%') ? 0 : isIP(text);
-  if (family === 6) return withoutMapping(new SocketAddress({address: text, family: 'ipv6'}).address);
-  return family === 4 ? text : undefined;
 }

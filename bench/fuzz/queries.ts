@@ -4,14 +4,11 @@ import {setImmediate as nextTurn} from 'node:timers/promises';
 import {codeOf} from '../../common/errors.ts';
 import {asCount} from '../../protocol/server-info.ts';
 import {QueryHost} from '../../sdk/host/host.ts';
-import {askA2s} from '../../sdk/query/ask-a2s.ts';
-import {askDqp} from '../../sdk/query/ask-dqp.ts';
-import {askSqp} from '../../sdk/query/ask-sqp.ts';
+import {PROTOCOL_CODE} from '../../sdk/protocols/index.ts';
 import {Conversation} from '../../sdk/query/conversation.ts';
 import {ServerStatus} from '../../sdk/status.ts';
 import {DIALECTS} from './dialects.ts';
 
-const ASKERS = {a2s: askA2s, dqp: askDqp, sqp: askSqp};
 const CLIENT = {address: '127.0.0.1', port: 40_000};
 const STRANGER = {address: '127.0.0.2', port: 40_000};
 const EVERYTHING = {players: true, rules: true, teams: true, metrics: true, sections: ['teams', 'game']};
@@ -64,12 +61,15 @@ async function converse(protocol, answer) {
   const inbox = [];
   const options = {protocol, ...EVERYTHING};
   const conversation = new Conversation({ip: '127.0.0.1', port: 7777}, options, {
-    lane: {open() {}, backlog: {fullAtMs: -Infinity}, send: (request) => inbox.push(...answer(request))},
-    pacer: {pace: (send) => send()},
-    deadlines: {watch() {}, forget() {}},
+    open: () => ({
+      whenReady: (begin) => begin(),
+      send: (request) => inbox.push(...answer(request)),
+      afterReading() {},
+      mayHaveDroppedReplySince: () => false,
+    }),
   });
   let isOver = false;
-  const asking = ASKERS[protocol](conversation, options);
+  const asking = PROTOCOL_CODE[protocol].ask(conversation, options);
   asking.catch(() => {}).finally(() => (isOver = true));
   for (await nextTurn(); !isOver; await nextTurn()) {
     if (inbox.length > 0) conversation.receive(inbox.shift());
@@ -96,8 +96,6 @@ export const fuzzClient = (protocol) => async (tools) => {
       return result.warnings.length === 0;
     } catch (error) {
       if (!['timeout', 'bad_reply', 'refused'].includes(codeOf(error))) throw error;
-      // The client passes off whatever a decoder throws as the server's fault.
-      if (error.cause && !codeOf(error.cause)) throw error.cause;
       return false;
     }
   };

@@ -1,4 +1,4 @@
-import {QUERY_PROTOCOLS} from '../../protocol/fields.ts';
+import {QUERY_PROTOCOLS} from '../../protocol/query-protocols.ts';
 import {until} from '../../test/helpers/wait.ts';
 import {describeSetup, startFleetMaster, USUAL_SIZE} from '../rig/fleet-master.ts';
 import {startGameServers} from '../rig/programs.ts';

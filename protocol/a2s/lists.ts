@@ -1,3 +1,4 @@
+import {codeOf} from '../../common/errors.ts';
 import {ByteReader, ByteWriter, encodeWhileFitting} from '../bytes.ts';
 import {asNumber} from '../server-info.ts';
 import {BODY_OFFSET, REPLY, startMessage} from './messages.ts';
@@ -72,7 +73,8 @@ function readList<Entry>(count: number, readEntry: () => Entry): A2sList<Entry> 
   try {
     while (entries.length < count) entries.push(readEntry());
     return {entries, isCutShort: false};
-  } catch {
+  } catch (error) {
+    if (codeOf(error) !== 'bad_reply') throw error;
     return {entries, isCutShort: true};
   }
 }

@@ -4,10 +4,10 @@ import {codeOf} from '../../common/errors.ts';
 import {BEACON_PORTS, type LanIdentity, SWEPT_PORT_COUNT} from '../../protocol/lan.ts';
 import {isLoopback, isOnOwnNetwork} from '../lan/networks.ts';
 import {bindFirstFree, closeUdpSocket} from '../udp.ts';
-import {dqpResponder} from './answer-dqp.ts';
-import {DqpBodies} from './dqp-bodies.ts';
+import {dqpResponder} from '../protocols/dqp/answer.ts';
+import {DqpBodies} from '../protocols/dqp/bodies.ts';
 import type {Responder, ResponderContext} from './responder.ts';
-import {perSnapshot, type Snapshot} from './snapshot.ts';
+import {perPublicStatus, type PublicStatus} from './public-status.ts';
 
 const MOVE_DOWN_MS = 3000;
 
@@ -31,12 +31,12 @@ export class Beacon {
   constructor(context: BeaconContext) {
     this.#context = context;
     const instance = randomUUID();
-    const withIdentity = perSnapshot((snapshot): Snapshot => {
+    const withIdentity = perPublicStatus((publicStatus): PublicStatus => {
       const lan = {...context.identity(), instance, address: context.address};
-      return {...snapshot, facts: {...snapshot.facts, dqpInfo: {...snapshot.facts.dqpInfo, lan}}};
+      return {...publicStatus, facts: {...publicStatus.facts, dqpInfo: {...publicStatus.facts.dqpInfo, lan}}};
     });
-    const bodies = new DqpBodies(() => withIdentity(context.snapshot()), {});
-    const respond = dqpResponder(context.gate, () => bodies.answer({sections: ['info']}));
+    const bodies = new DqpBodies(() => withIdentity(context.publicStatus()), {});
+    const respond = dqpResponder({...context, dqpBody: () => bodies.answer({sections: ['info']})});
     this.#responder = (datagram, peer) =>
       isOnOwnNetwork(peer.ip) && context.identity() ? respond(datagram, peer) : undefined;
   }

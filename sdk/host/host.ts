@@ -2,22 +2,19 @@ import type {Socket} from 'node:dgram';
 import {messageOf, MusterError} from '../../common/errors.ts';
 import {RateLimiter} from '../../common/rate-limiter.ts';
 import {isIPv6} from '../../protocol/address.ts';
-import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
+import type {QueryProtocol} from '../../protocol/query-protocols.ts';
+import {HOSTED_PROTOCOLS, type HostedProtocol, PROTOCOL_CODE} from '../protocols/index.ts';
 import {checkStatus, type QueryPorts, type ServerStatus} from '../status.ts';
 import {closeUdpSocket} from '../udp.ts';
-import {a2sResponder} from './answer-a2s.ts';
-import {dqpResponder} from './answer-dqp.ts';
-import {pingResponder} from './answer-ping.ts';
-import {sqpResponder} from './answer-sqp.ts';
 import {Beacon} from './beacon.ts';
-import {DqpBodies} from './dqp-bodies.ts';
-import {Gate} from './gate.ts';
+import {DqpBodies} from '../protocols/dqp/bodies.ts';
+import {RequestLimits} from './request-limits.ts';
 import {
   answerDatagram,
   bindQuerySocket,
   cannotListen,
-  type DatagramSender,
-  type Sender,
+  type ReplySocket,
+  type RemoteAddress,
   sendingInBatches,
 } from './listening.ts';
 import {
@@ -28,16 +25,15 @@ import {
   type QueryHostOptions,
 } from './options.ts';
 import type {Responder, ResponderContext} from './responder.ts';
-import {type Provider, SnapshotCache} from './snapshot-cache.ts';
+import {type Provider, PublicStatusCache} from './public-status-cache.ts';
 
-/** Answers ping, A2S, DQP and SQP from a game's status. */
+/** Answers queries from a game's status. */
 export class QueryHost {
   readonly #status: ServerStatus;
   readonly #options: QueryHostOptions;
-  readonly #snapshots: SnapshotCache;
+  readonly #cache: PublicStatusCache;
   readonly #context: ResponderContext;
-  readonly #bodies: DqpBodies;
-  readonly #responders: Record<QueryProtocol, Responder>;
+  readonly #responders: Map<QueryProtocol, Responder | undefined>;
   readonly #enabled: Set<QueryProtocol>;
   readonly #bound: QueryPorts = {};
   readonly #closers: (() => unknown)[] = [];
@@ -63,20 +59,21 @@ export class QueryHost {
   private constructor(status: ServerStatus, options: QueryHostOptions) {
     this.#status = status;
     this.#options = options;
-    this.#enabled = new Set(QUERY_PROTOCOLS.filter((protocol) => options.protocols?.[protocol] !== false));
-    this.#snapshots = new SnapshotCache(
+    this.#enabled = new Set(HOSTED_PROTOCOLS.filter((protocol) => options.protocols?.[protocol] !== false));
+    this.#cache = new PublicStatusCache(
       {status, dqpPort: () => this.#publicDqpPort(), report: (error) => this.#report(error)},
       options,
     );
-    this.#context = {gate: new Gate(options.rateLimit), snapshot: () => this.#snapshots.current()};
-    this.#bodies = new DqpBodies(this.#context.snapshot, options);
-    this.#responders = {
-      ping: pingResponder(this.#context),
-      a2s: a2sResponder(this.#context),
-      dqp: dqpResponder(this.#context.gate, (request) => this.#bodies.answer(request)),
-      sqp: sqpResponder(this.#context),
+    const bodies = new DqpBodies(() => this.#cache.current(), options);
+    this.#context = {
+      limits: new RequestLimits(options.rateLimit),
+      publicStatus: () => this.#cache.current(),
+      dqpBody: (request) => bodies.answer(request),
     };
-    this.#closers.push(status.subscribe(() => this.#snapshots.markStale()));
+    this.#responders = new Map(
+      HOSTED_PROTOCOLS.map((name) => [name, PROTOCOL_CODE[name].answer?.(this.#context)]),
+    );
+    this.#closers.push(status.subscribe(() => this.#cache.markStale()));
 
     const {perPlayer, keyFormat, resolveKey} = options.statistics ?? {};
     if (perPlayer && !keyFormat && !resolveKey) {
@@ -99,33 +96,33 @@ export class QueryHost {
   }
 
   /** Takes a datagram from the game's own socket. False means that it is no query, and so the game's. */
-  handle(datagram: Buffer, from: Sender, socket: DatagramSender): boolean {
+  handle(datagram: Buffer, from: RemoteAddress, socket: ReplySocket): boolean {
     return this.#answer(this.#respondOnMainPort, datagram, from, socket);
   }
 
-  setEnabled(protocol: QueryProtocol, isEnabled: boolean): void {
+  setEnabled(protocol: HostedProtocol, isEnabled: boolean): void {
     checkProtocol(protocol);
     if (isEnabled) this.#enabled.add(protocol);
     else this.#enabled.delete(protocol);
-    this.#snapshots.discard();
+    this.#cache.discard();
     this.#status.setQueryPorts(this.ports);
   }
 
   setPlayerDetail(detail: PlayerDetail): void {
     checkPlayerDetail(detail);
-    this.#snapshots.playerDetail = detail;
-    this.#snapshots.discard();
+    this.#cache.playerDetail = detail;
+    this.#cache.discard();
   }
 
-  /** Runs `provider` for each new snapshot, until the returned function is called. */
+  /** Runs `provider` for each new public status, until the returned function is called. */
   addProvider(provider: Provider): () => void {
     if (typeof provider !== 'function')
       throw new MusterError('invalid_option', 'A provider must be a function.');
-    this.#snapshots.providers.add(provider);
-    this.#snapshots.discard();
+    this.#cache.providers.add(provider);
+    this.#cache.discard();
     return () => {
-      this.#snapshots.providers.delete(provider);
-      this.#snapshots.discard();
+      this.#cache.providers.delete(provider);
+      this.#cache.discard();
     };
   }
 
@@ -141,7 +138,7 @@ export class QueryHost {
       (datagram, peer) => {
         for (const protocol of this.#enabled) {
           const replies =
-            this.#bound[protocol] === served() ? this.#responders[protocol](datagram, peer) : undefined;
+            this.#bound[protocol] === served() ? this.#responders.get(protocol)?.(datagram, peer) : undefined;
           if (replies) return replies;
         }
         return undefined;
@@ -160,7 +157,7 @@ export class QueryHost {
 
     this.#port = sharedPort ?? (await open(port));
     this.#respondOnMainPort = respondOn(() => this.#port);
-    for (const protocol of QUERY_PROTOCOLS) {
+    for (const protocol of HOSTED_PROTOCOLS) {
       const choice = protocols[protocol];
       this.#bound[protocol] = typeof choice === 'object' ? await open(choice.port) : this.#port;
     }
@@ -178,9 +175,9 @@ export class QueryHost {
     const listener = await listenForWebSockets(
       {...given, address, port},
       {
-        gate: this.#context.gate,
+        limits: this.#context.limits,
         isEnabled: () => this.#enabled.has('dqp'),
-        answer: (request) => this.#bodies.answer(request).text,
+        answer: (request) => this.#context.dqpBody(request).text,
         report: (error) => this.#reportFault(error),
       },
     ).catch((cause: unknown) => Promise.reject(cannotListen('TCP', address, port, cause)));
@@ -213,7 +210,7 @@ export class QueryHost {
     socket.on('error', (error) => this.#reportFault(error));
   }
 
-  #answer(respond: Responder, datagram: Buffer, from: Sender, socket: DatagramSender): boolean {
+  #answer(respond: Responder, datagram: Buffer, from: RemoteAddress, socket: ReplySocket): boolean {
     try {
       return answerDatagram(respond, datagram, from, socket);
     } catch (error) {

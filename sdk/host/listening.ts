@@ -1,25 +1,27 @@
 import type {RemoteInfo, Socket} from 'node:dgram';
 import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {DEFAULT_PING_PORT} from '../../protocol/fields.ts';
-import {bindFirstFree, withoutMapping} from '../udp.ts';
+import {normalizeIP} from '../../protocol/ip.ts';
+import {QUERY_PROTOCOL_TABLE} from '../../protocol/query-protocols.ts';
+import {bindFirstFree} from '../udp.ts';
 import type {Responder} from './responder.ts';
 
+const DEFAULT_PORT = QUERY_PROTOCOL_TABLE.ping.defaultPort;
 const DEFAULT_PORT_COUNT = 32;
 
 /** A `node:dgram` socket, or anything else that sends like one. */
-export interface DatagramSender {
+export interface ReplySocket {
   send(datagram: Buffer, port: number, address: string): void;
 }
 
-export type Sender = Pick<RemoteInfo, 'address' | 'port'>;
+export type RemoteAddress = Pick<RemoteInfo, 'address' | 'port'>;
 
 export async function bindQuerySocket(
   address: string | undefined,
   port: number | undefined,
 ): Promise<Socket> {
   const bind = (on: string): Promise<Socket> =>
-    bindFirstFree(on, port ?? DEFAULT_PING_PORT, port === undefined ? DEFAULT_PORT_COUNT : 1);
+    bindFirstFree(on, port ?? DEFAULT_PORT, port === undefined ? DEFAULT_PORT_COUNT : 1);
   try {
     return await bind(address ?? '::').catch((error: unknown) => {
       const lacksIPv6 = codeOf(error) === 'EAFNOSUPPORT' || codeOf(error) === 'EADDRNOTAVAIL';
@@ -27,7 +29,7 @@ export async function bindQuerySocket(
       throw error;
     });
   } catch (cause) {
-    throw cannotListen('UDP', address, port ?? DEFAULT_PING_PORT, cause);
+    throw cannotListen('UDP', address, port ?? DEFAULT_PORT, cause);
   }
 }
 
@@ -48,12 +50,12 @@ export function cannotListen(
 export function answerDatagram(
   respond: Responder,
   datagram: Buffer,
-  from: Sender,
-  socket: DatagramSender,
+  from: RemoteAddress,
+  socket: ReplySocket,
 ): boolean {
   // Only a forged datagram comes from port 0, and Node throws at a reply to it.
   if (from.port === 0) return false;
-  const replies = respond(datagram, {ip: withoutMapping(from.address), port: from.port});
+  const replies = respond(datagram, {ip: normalizeIP(from.address) ?? from.address, port: from.port});
   for (const reply of replies ?? []) socket.send(reply, from.port, from.address);
   return replies !== undefined;
 }
@@ -62,8 +64,8 @@ export function answerDatagram(
  * Holds replies back until this turn's datagrams are read. Sent in a row they cost less, above all to a
  * receiver on the same machine, which the kernel then wakes once and not for each.
  */
-export function sendingInBatches(socket: Socket, report: (error: unknown) => void): DatagramSender {
-  const held: Parameters<DatagramSender['send']>[] = [];
+export function sendingInBatches(socket: Socket, report: (error: unknown) => void): ReplySocket {
+  const held: Parameters<ReplySocket['send']>[] = [];
   const flush = (): void => {
     for (const reply of held.splice(0)) {
       try {

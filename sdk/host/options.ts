@@ -1,9 +1,9 @@
 import {MusterError} from '../../common/errors.ts';
 import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import type {RateLimit} from '../../common/rate-limiter.ts';
-import {QUERY_PROTOCOLS, type QueryProtocol} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 import {asCount} from '../../protocol/server-info.ts';
+import {HOSTED_PROTOCOLS, type HostedProtocol} from '../protocols/index.ts';
 import type {StatisticsOptions} from './statistics.ts';
 
 const PLAYER_DETAILS = ['full', 'names', 'count', 'none'] as const;
@@ -28,7 +28,7 @@ export interface QueryHostOptions {
   /** The IP address to listen on. Default: all, over IPv4 and IPv6. */
   address?: string;
   /** `false` switches a protocol off, and `{port}` gives it a port of its own. All are on by default. */
-  protocols?: Partial<Record<QueryProtocol, boolean | {port: number}>>;
+  protocols?: Partial<Record<HostedProtocol, boolean | {port: number}>>;
   /** Also answer DQP over WebSocket, for browsers. Default: false. */
   webSocket?: boolean | WebSocketOptions;
   /** Let players on this machine's own networks find the server. Default: true. */
@@ -63,7 +63,7 @@ const OPTION_NAMES: NamesOf<QueryHostOptions> = {
   rateLimit: true,
   onError: true,
 };
-const PROTOCOL_NAMES: NamesOf<Record<QueryProtocol, unknown>> = {a2s: true, dqp: true, sqp: true, ping: true};
+const PROTOCOL_NAMES = Object.fromEntries(HOSTED_PROTOCOLS.map((name) => [name, true] as const));
 const WEB_SOCKET_NAMES: NamesOf<WebSocketOptions> = {
   port: true,
   maxConnections: true,
@@ -117,8 +117,8 @@ function checkAllNames(options: QueryHostOptions): void {
 }
 
 export function checkProtocol(name: string): void {
-  if (!QUERY_PROTOCOLS.some((protocol) => protocol === name))
-    throw invalidOption(`the protocols are ${QUERY_PROTOCOLS.join(', ')}`);
+  if (!HOSTED_PROTOCOLS.some((protocol) => protocol === name))
+    throw invalidOption(`the protocols are ${HOSTED_PROTOCOLS.join(', ')}`);
 }
 
 export function checkPlayerDetail(detail: PlayerDetail): void {

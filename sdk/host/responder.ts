@@ -1,13 +1,17 @@
 import type {Endpoint} from '../../protocol/address.ts';
-import type {Gate} from './gate.ts';
-import type {Snapshot} from './snapshot.ts';
+import type {DqpRequest} from '../../protocol/dqp/body.ts';
+import type {Body} from '../protocols/dqp/bodies.ts';
+import type {RequestLimits} from './request-limits.ts';
+import type {PublicStatus} from './public-status.ts';
 
-/** The datagrams that answer one, which may be none; or nothing at all if it is not this protocol's. */
+/** Returns the replies to a datagram, which may be an empty list, or undefined if it is another protocol's. */
 export type Responder = (datagram: Buffer, peer: Endpoint) => readonly Buffer[] | undefined;
 
 export interface ResponderContext {
-  gate: Gate;
-  snapshot: () => Snapshot;
+  limits: RequestLimits;
+  publicStatus: () => PublicStatus;
+  /** DQP's UDP and WebSocket transports share their replies, so that both give the same revision. */
+  dqpBody: (request: DqpRequest) => Body;
 }
 
 export const SILENCE: readonly Buffer[] = [];

@@ -3,8 +3,8 @@ import {createServer} from 'node:http';
 import type {AddressInfo, Socket} from 'node:net';
 import {type WebSocket, WebSocketServer} from 'ws';
 import {type DqpError, type DqpRequest, parseRequest} from '../../protocol/dqp/body.ts';
-import {withoutMapping} from '../udp.ts';
-import {type Gate, limitKey} from './gate.ts';
+import {normalizeIP} from '../../protocol/ip.ts';
+import {type RequestLimits, limitKey} from './request-limits.ts';
 import type {WebSocketOptions} from './options.ts';
 
 const MAX_MESSAGE_BYTES = 4096;
@@ -14,7 +14,7 @@ const MAX_WIRE_BYTES_PER_MESSAGE = 128 * 1024;
 const MAX_UNSENT_BYTES = 1024 * 1024;
 
 interface DqpService {
-  gate: Gate;
+  limits: RequestLimits;
   isEnabled(): boolean;
   answer(request: DqpRequest): string;
   report(error: unknown): void;
@@ -94,7 +94,8 @@ function serve(client: WebSocket, socket: Socket, service: DqpService): void {
 
 function reply(message: string, ip: string, service: DqpService): string {
   if (!service.isEnabled()) return refusal({code: 'state', error: 'Queries are switched off.'});
-  if (!service.gate.admitsProven(ip)) return refusal({code: 'rate_limited', error: 'Too many queries.'});
+  if (!service.limits.allowsWithCookie(ip))
+    return refusal({code: 'rate_limited', error: 'Too many queries.'});
   const request = parseRequest(message);
   return request ? service.answer(request) : refusal({code: 'parse', error: 'That is not a JSON object.'});
 }
@@ -104,5 +105,5 @@ function refusal(error: DqpError): string {
 }
 
 function addressOf({remoteAddress = ''}: Socket): string {
-  return withoutMapping(remoteAddress);
+  return normalizeIP(remoteAddress) ?? remoteAddress;
 }

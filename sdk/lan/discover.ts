@@ -5,11 +5,11 @@ import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import {type Endpoint, formatEndpoint} from '../../protocol/address.ts';
 import {BEACON_PORTS, readLanIdentity, SWEPT_PORT_COUNT} from '../../protocol/lan.ts';
 import {asCount} from '../../protocol/server-info.ts';
-import {aborted} from '../query/aborted.ts';
+import {aborted} from '../query/errors.ts';
 import {QueryClient} from '../query/client.ts';
 import {type LanServer, toLanServer} from './lan-server.ts';
 import {isLoopback, ownNetworks} from './networks.ts';
-import {Prober} from './prober.ts';
+import {BeaconPinger} from './beacon-pinger.ts';
 import {addressesToSweep, Subnet} from './subnet.ts';
 
 export interface LanOptions {
@@ -80,12 +80,12 @@ export async function discoverLan(options: LanOptions = {}): Promise<LanServer[]
   }
 }
 
-/** Follows each answer to a probe up with a query. */
+/** Follows each answer to a ping up with a query. */
 class Search {
   readonly #subnets: readonly Subnet[];
   readonly #options: LanOptions;
   readonly #client = new QueryClient();
-  readonly #prober = new Prober((beacon) => this.#heard(beacon));
+  readonly #pinger = new BeaconPinger((beacon) => this.#heard(beacon));
   readonly #machines = new Set<string>();
   readonly #beacons = new Set<string>();
   readonly #byInstance = new Map<string, LanServer>();
@@ -99,13 +99,13 @@ class Search {
   async broadcast(): Promise<void> {
     for (const {ownAddress, broadcastAddress} of this.#subnets) {
       // A firewall may keep even this machine's own broadcasts from it.
-      await this.#prober.probe(ownAddress, BEACON_PORTS.count);
-      if (broadcastAddress) await this.#prober.probe(broadcastAddress, BEACON_PORTS.count);
+      await this.#pinger.ping(ownAddress, BEACON_PORTS.count);
+      if (broadcastAddress) await this.#pinger.ping(broadcastAddress, BEACON_PORTS.count);
     }
   }
 
   sweep(ip: string): Promise<void> {
-    return this.#prober.probe(ip, SWEPT_PORT_COUNT);
+    return this.#pinger.ping(ip, SWEPT_PORT_COUNT);
   }
 
   async finish(): Promise<LanServer[]> {
@@ -116,7 +116,7 @@ class Search {
 
   close(): Promise<void> {
     this.#client.close();
-    return this.#prober.close();
+    return this.#pinger.close();
   }
 
   #heard(beacon: Endpoint): void {
@@ -130,7 +130,7 @@ class Search {
     if (this.#machines.has(ip)) return;
     // A machine with one server may have more, on ports that a sweep leaves out.
     this.#machines.add(ip);
-    this.#follow(this.#prober.probe(ip, BEACON_PORTS.count));
+    this.#follow(this.#pinger.ping(ip, BEACON_PORTS.count));
   }
 
   #follow(work: Promise<void>): void {
@@ -143,7 +143,9 @@ class Search {
     const {signal, onProgress} = this.#options;
     const result = await this.#client
       .query({host: ip, port}, {protocol: 'dqp', timeoutMs: 700, attempts: 3, signal})
-      .catch(() => undefined);
+      .catch((error: unknown) => {
+        if (!(error instanceof MusterError)) throw error;
+      });
     const identity = readLanIdentity(result?.dqp?.sections.info);
     if (!result || !identity) return;
     // A server that listens on one address is of use only if that is on the network where it was heard.

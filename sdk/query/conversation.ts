@@ -1,12 +1,12 @@
 import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
 import {type Endpoint, formatEndpoint} from '../../protocol/address.ts';
-import type {Deadlines} from './deadlines.ts';
-import {type Lane, socketFailure} from './lane.ts';
-import type {Pacer} from './pacer.ts';
 import type {QueryErrorCode, QueryOptions} from './types.ts';
 
-/** Gives nothing for a datagram that is not, or not yet, the reply. Throws for a broken one. */
-export type ReplyReader<Reply> = (datagram: Buffer) => Reply | undefined;
+/**
+ * Reads one datagram, or all that a TCP connection has delivered since the request. It returns undefined
+ * while that is not the reply, and throws `malformed(…)` if the reply is broken.
+ */
+type ReplyReader<Reply> = (received: Buffer) => Reply | undefined;
 
 interface Question {
   read: ReplyReader<unknown>;
@@ -14,10 +14,15 @@ interface Question {
   reject(error: unknown): void;
 }
 
-interface Surroundings {
-  lane: Lane;
-  pacer: Pacer;
-  deadlines: Deadlines;
+/** Carries one conversation over UDP or TCP. */
+export interface Channel {
+  /** Calls `begin` as soon as there is room for a new attempt. */
+  whenReady(begin: () => void): void;
+  send(request: Buffer): void;
+  /** Calls `action` once everything that has already arrived has been read. */
+  afterReading(action: () => void): void;
+  mayHaveDroppedReplySince(timeMs: number): boolean;
+  close(): void;
 }
 
 export const DEFAULT_TIMEOUT_MS = 2000;
@@ -25,23 +30,23 @@ export const DEFAULT_ATTEMPTS = 2;
 
 /** The requests and replies of one query. */
 export class Conversation {
+  readonly server: Endpoint;
+  readonly channel: Channel;
   readonly warnings: string[] = [];
   rttMs = Infinity;
-  deadlineMs = Infinity;
-  readonly #server: Endpoint;
   readonly #options: QueryOptions;
-  readonly #surroundings: Surroundings;
   #question: Question | undefined;
+  #timeout: NodeJS.Timeout | undefined;
   #sentAtMs = 0;
   #failure: MusterError | undefined;
 
-  constructor(server: Endpoint, options: QueryOptions, surroundings: Surroundings) {
-    this.#server = server;
+  constructor(server: Endpoint, options: QueryOptions, transport: {open(owner: Conversation): Channel}) {
+    this.server = server;
     this.#options = options;
-    this.#surroundings = surroundings;
+    this.channel = transport.open(this);
   }
 
-  /** Runs an exchange under one deadline, and again from its start if that passes. */
+  /** Runs an exchange of requests and replies under one timeout, and starts it again if it times out. */
   async attempt<Result>(exchange: (isRetry: boolean) => Promise<Result>): Promise<Result> {
     const {attempts = DEFAULT_ATTEMPTS} = this.#options;
     let allowed = attempts;
@@ -49,42 +54,37 @@ export class Conversation {
       try {
         return await exchange(made > 1);
       } catch (error) {
-        if (codeOf(error) === 'timeout') {
-          // A reply that our own socket may have dropped is not the server's failure.
-          const isOurFault = this.#surroundings.lane.backlog.fullAtMs >= this.#sentAtMs;
-          if (isOurFault) allowed = attempts + 1;
-          if (made < allowed) continue;
-          if (isOurFault)
-            throw this.error('socket_error', 'may have answered, but our own socket overflowed');
-        }
-        // Decoders and decompressors do not know whose reply they were given.
-        const isFromDecoding = !(error instanceof MusterError) || error.code === 'bad_reply';
-        throw isFromDecoding
-          ? this.error('bad_reply', `sent a bad reply: ${messageOf(error)}`, error)
+        // A decoder does not know whose reply it was given, so its message lacks the address.
+        if (codeOf(error) === 'bad_reply')
+          throw this.error('bad_reply', `sent a bad reply: ${messageOf(error)}`, error);
+        if (codeOf(error) !== 'timeout') throw error;
+        const isOurFault = this.channel.mayHaveDroppedReplySince(this.#sentAtMs);
+        if (isOurFault) allowed = attempts + 1;
+        if (made < allowed) continue;
+        throw isOurFault
+          ? this.error('socket_error', 'may have answered, but our own socket overflowed')
           : error;
       } finally {
-        this.#surroundings.deadlines.forget(this);
-        this.deadlineMs = Infinity;
+        clearTimeout(this.#timeout);
+        this.#timeout = undefined;
       }
     }
   }
 
-  /** Attempts what many healthy servers never answer, and makes a warning of its absence. */
+  /** Attempts an exchange that many healthy servers never answer, and turns its failure into a warning. */
   async optional<Result>(
     what: string,
     exchange: (isRetry: boolean) => Promise<Result | undefined>,
   ): Promise<Result | undefined> {
+    let warning = `The server did not send its ${what}.`;
     try {
       const result = await this.attempt(exchange);
       if (result !== undefined) return result;
     } catch (error) {
-      if (error === this.#failure) throw error;
-      if (codeOf(error) === 'bad_reply') {
-        this.warnings.push(`Asked for its ${what}, ${messageOf(error)}`);
-        return undefined;
-      }
+      if (error === this.#failure || !(error instanceof MusterError)) throw error;
+      if (error.code === 'bad_reply') warning = `Asked for its ${what}, ${error.message}`;
     }
-    this.warnings.push(`The server did not send its ${what}.`);
+    this.warnings.push(warning);
     return undefined;
   }
 
@@ -93,9 +93,9 @@ export class Conversation {
       if (this.#failure) return reject(this.#failure);
       const question = {read, resolve, reject};
       this.#question = question;
-      // A request that follows a reply is already paced by the reading of that reply.
-      if (this.deadlineMs < Infinity) return this.tell(request);
-      this.#surroundings.pacer.pace(() => {
+      // Only the first request of an attempt waits for room. Each later one takes the place of a reply.
+      if (this.#timeout) return this.tell(request);
+      this.channel.whenReady(() => {
         if (this.#question !== question) return;
         this.#expireIn(this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
         this.tell(request);
@@ -106,59 +106,61 @@ export class Conversation {
   /** Sends without waiting for a reply. */
   tell(request: Buffer): void {
     if (this.#failure) return;
-    this.#surroundings.lane.open();
     this.#sentAtMs = performance.now();
-    this.#surroundings.lane.send(request, this.#server.port, this.#server.ip, (error) => {
-      if (error) this.fail(socketFailure(error));
-    });
+    this.channel.send(request);
   }
 
-  /** Ends an exchange by waiting a little for a further reply. */
-  linger<Reply>(waitMs: number, read: ReplyReader<Reply>): Promise<Reply | undefined> {
+  /** Ends an exchange by waiting a short time for one more reply, which need not come. */
+  waitForMore<Reply>(waitMs: number, read: ReplyReader<Reply>): Promise<Reply | undefined> {
     return new Promise((resolve) => {
       this.#question = {read, resolve, reject: () => resolve(undefined)};
       this.#expireIn(waitMs);
     });
   }
 
-  receive(datagram: Buffer): void {
-    if (!this.#question || this.deadlineMs === Infinity) return;
+  receive(received: Buffer): void {
+    if (!this.#question || !this.#timeout) return;
     const elapsedMs = performance.now() - this.#sentAtMs;
     try {
-      const reply = this.#question.read(datagram);
+      const reply = this.#question.read(received);
       if (reply === undefined) return;
       this.rttMs = Math.min(this.rttMs, elapsedMs);
-      this.#takeQuestion()?.resolve(reply);
+      this.#question.resolve(reply);
+      this.#question = undefined;
     } catch (error) {
-      this.#takeQuestion()?.reject(error);
+      this.failAttempt(error);
     }
   }
 
   expire(): void {
     const {protocol, timeoutMs = DEFAULT_TIMEOUT_MS} = this.#options;
-    this.#takeQuestion()?.reject(this.error('timeout', `did not answer ${protocol} within ${timeoutMs} ms`));
+    this.failAttempt(this.error('timeout', `did not answer ${protocol} within ${timeoutMs} ms`));
   }
 
-  /** Ends the conversation for good. */
+  failAttempt(error: unknown): void {
+    this.#question?.reject(error);
+    this.#question = undefined;
+  }
+
+  /** Ends the whole conversation. */
   fail(error: MusterError<QueryErrorCode>): void {
     this.#failure = error;
-    this.#takeQuestion()?.reject(error);
+    this.failAttempt(error);
   }
 
   /** An error whose message starts with the server's address. */
   error(code: QueryErrorCode, predicate: string, cause?: unknown): MusterError<QueryErrorCode> {
-    const {ip, port} = this.#server;
+    const {ip, port} = this.server;
     return new MusterError(code, `${formatEndpoint(ip, port)} ${predicate}.`, cause ? {cause} : undefined);
   }
 
   #expireIn(waitMs: number): void {
-    this.deadlineMs = performance.now() + waitMs;
-    this.#surroundings.deadlines.watch(this);
-  }
-
-  #takeQuestion(): Question | undefined {
-    const question = this.#question;
-    this.#question = undefined;
-    return question;
+    clearTimeout(this.#timeout);
+    // If this process was stalled, a reply that came in time may still be waiting in the socket.
+    const timeout = setTimeout(
+      () => this.channel.afterReading(() => this.#timeout === timeout && this.expire()),
+      waitMs,
+    );
+    this.#timeout = timeout;
   }
 }

@@ -1,12 +1,12 @@
 import {codeOf, MusterError} from '../../common/errors.ts';
 import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import type {QueryProtocol} from '../../protocol/fields.ts';
-import {PROTOCOLS_BY_DETAIL} from '../../protocol/server-info.ts';
+import type {QueryProtocol} from '../../protocol/query-protocols.ts';
+import {ASKED_PROTOCOLS} from '../protocols/index.ts';
 import type {QueryClient} from './client.ts';
 import type {QueryOptions, QueryTarget} from './types.ts';
 
-/** How much longer than the first answer a better protocol's may take, beyond its extra round trips. */
+/** After the first answer, a protocol that says more gets this long, plus three round trips, to answer too. */
 const GRACE_MS = 400;
 
 type DetectOptions = Pick<QueryOptions, 'timeoutMs' | 'attempts' | 'signal'>;
@@ -24,26 +24,28 @@ export async function detectProtocol(
   const either = AbortSignal.any(signal ? [signal, enough.signal] : [enough.signal]);
   let grace: NodeJS.Timeout | undefined;
   const failures: unknown[] = [];
-  const tries = PROTOCOLS_BY_DETAIL.map(async (protocol) => {
+  const tries = ASKED_PROTOCOLS.map(async (protocol) => {
     try {
       const {rttMs} = await client.query(target, {...options, protocol, signal: either});
       if (!either.aborted) grace ??= setTimeout(() => enough.abort(), GRACE_MS + 3 * rttMs);
       return protocol;
     } catch (error) {
-      if (codeOf(error) !== 'timeout') failures.push(error);
+      if (codeOf(error) !== 'timeout' && codeOf(error) !== 'no_connection') failures.push(error);
       return undefined;
     }
   });
   try {
     for (const tried of tries) {
       const protocol = await tried;
+      // An error that is no MusterError is a bug of ours, which another protocol's answer must not hide.
+      if (failures.some((error) => !(error instanceof MusterError))) break;
       if (protocol) return protocol;
     }
   } finally {
     clearTimeout(grace);
     enough.abort();
   }
-  if (failures.length > 0) throw failures[0];
+  if (failures.length > 0) throw failures.find((error) => !(error instanceof MusterError)) ?? failures[0];
   const server = formatEndpoint(target.host, target.port);
-  throw new MusterError('timeout', `${server} answered none of ${PROTOCOLS_BY_DETAIL.join(', ')}.`);
+  throw new MusterError('timeout', `${server} answered none of ${ASKED_PROTOCOLS.join(', ')}.`);
 }

@@ -1,13 +1,13 @@
 import type {A2sInfo} from '../../protocol/a2s/info.ts';
 import type {DqpBody, SectionName} from '../../protocol/dqp/body.ts';
-import type {QueryProtocol} from '../../protocol/fields.ts';
+import type {QueryProtocol} from '../../protocol/query-protocols.ts';
 import type {PlayerInfo, ServerInfo} from '../../protocol/server-info.ts';
 import type {SqpRecord} from '../../protocol/sqp/chunks.ts';
 
 export interface QueryTarget {
   /** An IP address or a host name. */
   host: string;
-  /** The UDP query port: a list entry's `SQPPort`. */
+  /** The query port: a list entry's `SQPPort`. */
   port: number;
 }
 
@@ -65,6 +65,8 @@ export type QueryErrorCode =
   | 'bad_reply'
   /** The server answered with a DQP error. */
   | 'refused'
+  /** The server refused or dropped a TCP connection. */
+  | 'no_connection'
   | 'bad_signature'
   | 'unknown_host'
   /** This machine has no route to the address, or may not send there. */

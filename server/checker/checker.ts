@@ -1,5 +1,5 @@
 import {splitHostPort} from '../../protocol/address.ts';
-import type {QueryProtocol} from '../../protocol/fields.ts';
+import type {QueryProtocol} from '../../protocol/query-protocols.ts';
 import type {CheckResult, TargetRow, TargetSink} from '../registry/checks.ts';
 import type {ProbeResult, ProbeTarget} from './probe.ts';
 import {isOwnShare} from './share.ts';

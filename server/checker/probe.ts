@@ -1,5 +1,6 @@
 import {codeOf} from '../../common/errors.ts';
-import {type Counts, type QueryProtocol, STATUS_FIELDS} from '../../protocol/fields.ts';
+import {type Counts, STATUS_FIELDS} from '../../protocol/fields.ts';
+import type {QueryProtocol} from '../../protocol/query-protocols.ts';
 import type {QueryClient} from '../../sdk/query/client.ts';
 
 export interface ProbeTarget {
@@ -9,18 +10,20 @@ export interface ProbeTarget {
 }
 
 /** `inconclusive` is our own trouble, which says nothing about the server. */
-export type ProbeResult = {kind: 'answered'; liveCounts: string} | {kind: 'failed' | 'inconclusive'};
+export type ProbeResult =
+  | {kind: 'answered'; liveCounts: string}
+  | {kind: 'failed' | 'inconclusive'; error?: unknown};
 
 const COUNT_NAMES = ['Players', 'MaxPlayers', 'Bots'] as const;
-const SERVERS_FAULTS: unknown[] = ['timeout', 'bad_reply', 'unreachable'];
+const SERVERS_FAULTS: unknown[] = ['timeout', 'bad_reply', 'unreachable', 'no_connection'];
 
 export function probe(client: QueryClient, target: ProbeTarget, timeoutMs: number): Promise<ProbeResult> {
   return client.query(target, {protocol: target.protocol, timeoutMs, attempts: 1}).then(
-    ({info}) => ({kind: 'answered', liveCounts: target.protocol === 'ping' ? '' : trustedCounts(info)}),
+    ({info}) => ({kind: 'answered', liveCounts: trustedCounts(info)}),
     (error: unknown) => {
       // A server that answers with an error is there all the same.
       if (codeOf(error) === 'refused') return {kind: 'answered', liveCounts: ''};
-      return {kind: SERVERS_FAULTS.includes(codeOf(error)) ? 'failed' : 'inconclusive'};
+      return {kind: SERVERS_FAULTS.includes(codeOf(error)) ? 'failed' : 'inconclusive', error};
     },
   );
 }

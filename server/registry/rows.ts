@@ -1,4 +1,4 @@
-import type {QueryProtocol} from '../../protocol/fields.ts';
+import type {QueryProtocol} from '../../protocol/query-protocols.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
 import {isOfficial, shownFields, type ShownRow} from '../../publisher/entry.ts';
 

@@ -2,7 +2,7 @@ import test from 'ava';
 import {GAMES} from '../../cli/demo/catalog.ts';
 import {Match} from '../../cli/demo/match.ts';
 import {inventProfile} from '../../cli/demo/profile.ts';
-import {QUERY_PROTOCOLS} from '../../protocol/fields.ts';
+import {QUERY_PROTOCOLS} from '../../protocol/query-protocols.ts';
 import {readHeartbeat} from '../../protocol/heartbeat.ts';
 import {QueryClient, ServerStatus} from '../../sdk/index.ts';
 import {startMaster} from '../helpers/master.ts';

@@ -4,7 +4,7 @@ import * as a2s from '../../../protocol/a2s/messages.ts';
 import * as dqp from '../../../protocol/dqp/packet.ts';
 import {PING} from '../../../protocol/ping.ts';
 import * as sqp from '../../../protocol/sqp/packet.ts';
-import {fourByteCookies} from '../../../sdk/host/gate.ts';
+import {fourByteCookies} from '../../../sdk/host/request-limits.ts';
 import {anyBytes, damaged, SEEDED} from '../../helpers/datagrams.ts';
 import {hex, makePlayers, repliesTo, startHost} from '../../helpers/query.ts';
 

@@ -1,11 +1,11 @@
-import {type A2sInfo, encodeInfo, THE_SHIP_APP_ID} from '../../protocol/a2s/info.ts';
-import {encodePlayers, encodeRules} from '../../protocol/a2s/lists.ts';
-import {decodeRequest, encodeChallenge, PING_REPLY} from '../../protocol/a2s/messages.ts';
-import {formatKeywords} from '../../protocol/a2s/server-info.ts';
-import {splitMessage} from '../../protocol/a2s/split.ts';
-import {fourByteCookies} from './gate.ts';
-import {type Responder, type ResponderContext, SILENCE} from './responder.ts';
-import {perSnapshot, type Snapshot} from './snapshot.ts';
+import {type A2sInfo, encodeInfo, THE_SHIP_APP_ID} from '../../../protocol/a2s/info.ts';
+import {encodePlayers, encodeRules} from '../../../protocol/a2s/lists.ts';
+import {decodeRequest, encodeChallenge, PING_REPLY} from '../../../protocol/a2s/messages.ts';
+import {formatKeywords} from '../../../protocol/a2s/server-info.ts';
+import {splitMessage} from '../../../protocol/a2s/split.ts';
+import {fourByteCookies} from '../../host/request-limits.ts';
+import {type Responder, type ResponderContext, SILENCE} from '../../host/responder.ts';
+import {perPublicStatus, type PublicStatus} from '../../host/public-status.ts';
 
 /** Any other makes some clients expect another split format. */
 const PROTOCOL_VERSION = 17;
@@ -16,11 +16,13 @@ const PROTOCOL_VERSION = 17;
 const APP_ID = {lowestForSplits: 200, highest: 0xffff, standIn: 0x7fff};
 const ENVIRONMENT = process.platform === 'win32' ? 'w' : process.platform === 'darwin' ? 'm' : 'l';
 
-export function a2sResponder({gate, snapshot}: ResponderContext): Responder {
+export function a2sResponder({limits, publicStatus}: ResponderContext): Responder {
   const cookies = fourByteCookies();
   let serial = 0;
-  const cached = (encode: (snapshot: Snapshot) => Buffer): ((snapshot: Snapshot) => Buffer[]) =>
-    perSnapshot((current) => splitMessage(encode(current), serial++));
+  const cached = (
+    encode: (publicStatus: PublicStatus) => Buffer,
+  ): ((publicStatus: PublicStatus) => Buffer[]) =>
+    perPublicStatus((current) => splitMessage(encode(current), serial++));
   const players = cached(({players, facts}) =>
     encodePlayers(players, facts.steam?.appId === THE_SHIP_APP_ID),
   );
@@ -35,16 +37,16 @@ export function a2sResponder({gate, snapshot}: ResponderContext): Responder {
     if (!request) return undefined;
     const {kind, challenge} = request;
     if (kind === 'ping' || kind === 'challenge') {
-      if (!gate.admitsDeprecated(peer.ip)) return SILENCE;
+      if (!limits.allowsDeprecated(peer.ip)) return SILENCE;
       return [kind === 'ping' ? PING_REPLY : encodeChallenge(cookies.issue(peer))];
     }
     if (cookies.accepts(peer, challenge))
-      return gate.admitsProven(peer.ip) ? replies[kind](snapshot()) : SILENCE;
-    return gate.admitsUnproven(peer) ? [encodeChallenge(cookies.issue(peer))] : SILENCE;
+      return limits.allowsWithCookie(peer.ip) ? replies[kind](publicStatus()) : SILENCE;
+    return limits.allowsWithoutCookie(peer) ? [encodeChallenge(cookies.issue(peer))] : SILENCE;
   };
 }
 
-function toInfo({facts, dqpPort}: Snapshot, hasSplitList: boolean): A2sInfo {
+function toInfo({facts, dqpPort}: PublicStatus, hasSplitList: boolean): A2sInfo {
   const {Players = 0, Bots = 0, MaxPlayers = 0, Game = '', steam = {}} = facts;
   const {appId = 0} = steam;
   const suitsSplits = appId >= APP_ID.lowestForSplits && appId <= APP_ID.highest;

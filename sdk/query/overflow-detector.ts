@@ -1,4 +1,4 @@
-import {READS_PER_TURN} from './pacer.ts';
+import {READS_PER_TURN} from './send-queue.ts';
 
 /** What the kernel charges a datagram beyond its bytes. It depends on the network card; this errs high. */
 const DATAGRAM_OVERHEAD_BYTES = 2304;
@@ -7,17 +7,17 @@ const DATAGRAM_OVERHEAD_BYTES = 2304;
  * Tells when a socket may have dropped datagrams, which Node does not report: a buffer that overflowed takes
  * a whole buffer's worth of reading, with no pause, to empty.
  */
-export class Backlog {
+export class OverflowDetector {
   capacityBytes = Infinity;
   /** The last time that the buffer seemed full. */
   fullAtMs = -Infinity;
-  #unbrokenBytes = 0;
+  #bytesSincePause = 0;
   #reads = 0;
   #isWatching = false;
 
   countRead(bytes: number): void {
-    this.#unbrokenBytes += bytes + DATAGRAM_OVERHEAD_BYTES;
-    if (this.#unbrokenBytes >= this.capacityBytes) this.fullAtMs = performance.now();
+    this.#bytesSincePause += bytes + DATAGRAM_OVERHEAD_BYTES;
+    if (this.#bytesSincePause >= this.capacityBytes) this.fullAtMs = performance.now();
     // Looking for the pause only after a turn's worth of reads keeps a quiet socket cheap.
     if (++this.#reads === READS_PER_TURN && !this.#isWatching) this.#watch();
   }
@@ -29,7 +29,7 @@ export class Backlog {
       this.#reads = 0;
       if (isBehind) return this.#watch();
       this.#isWatching = false;
-      this.#unbrokenBytes = 0;
+      this.#bytesSincePause = 0;
     });
   }
 }

@@ -6,36 +6,36 @@ import {
   encodeMetrics,
   encodeRecords,
   encodeRules,
-} from '../../protocol/sqp/chunks.ts';
+} from '../../../protocol/sqp/chunks.ts';
 import {
   decodeChallenge,
   decodeQuery,
   encodeChallenge,
   encodeResponse,
   MAX_PAYLOAD_BYTES,
-} from '../../protocol/sqp/packet.ts';
-import {fourByteCookies} from './gate.ts';
-import {type Responder, type ResponderContext, SILENCE} from './responder.ts';
-import {perSnapshot, type Snapshot} from './snapshot.ts';
+} from '../../../protocol/sqp/packet.ts';
+import {fourByteCookies} from '../../host/request-limits.ts';
+import {type Responder, type ResponderContext, SILENCE} from '../../host/responder.ts';
+import {perPublicStatus, type PublicStatus} from '../../host/public-status.ts';
 
 const MAX_VERSION = 2;
 const ALL_CHUNKS = 0x1f;
 
-export function sqpResponder({gate, snapshot}: ResponderContext): Responder {
+export function sqpResponder({limits, publicStatus}: ResponderContext): Responder {
   const cookies = fourByteCookies();
-  const payloadsOf = perSnapshot(() => new Map<number, Buffer>());
+  const payloadsOf = perPublicStatus(() => new Map<number, Buffer>());
 
   return (datagram, peer) => {
     // A challenge that carries a token is another server's reply.
     if (decodeChallenge(datagram) === 0) {
-      return gate.admitsUnproven(peer) ? [encodeChallenge(cookies.issue(peer))] : SILENCE;
+      return limits.allowsWithoutCookie(peer) ? [encodeChallenge(cookies.issue(peer))] : SILENCE;
     }
     // SQP has no magic number: only our token tells a query from a packet of the game's own.
     const query = decodeQuery(datagram);
     if (!query || query.version > MAX_VERSION || !cookies.accepts(peer, query.token)) return undefined;
-    if (!gate.admitsProven(peer.ip)) return SILENCE;
+    if (!limits.allowsWithCookie(peer.ip)) return SILENCE;
 
-    const current = snapshot();
+    const current = publicStatus();
     const chunks = query.chunks & ALL_CHUNKS;
     const payload = payloadsOf(current).get(chunks) ?? encodePayload(current, chunks);
     payloadsOf(current).set(chunks, payload);
@@ -44,7 +44,7 @@ export function sqpResponder({gate, snapshot}: ResponderContext): Responder {
 }
 
 /** One packet, since few clients read more. The lists share the room that info and metrics leave. */
-function encodePayload({facts, players, rules}: Snapshot, chunks: number): Buffer {
+function encodePayload({facts, players, rules}: PublicStatus, chunks: number): Buffer {
   const info = encodeInfo({
     players: facts.Players ?? 0,
     maxPlayers: facts.MaxPlayers ?? 0,

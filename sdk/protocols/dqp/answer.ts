@@ -1,5 +1,5 @@
 import {gzipSync} from 'node:zlib';
-import {type DqpError, type DqpRequest, parseRequest} from '../../protocol/dqp/body.ts';
+import {type DqpError, type DqpRequest, parseRequest} from '../../../protocol/dqp/body.ts';
 import {
   decodePacket,
   type DqpPacket,
@@ -10,15 +10,15 @@ import {
   MAX_PAYLOAD_BYTES,
   MAX_REQUEST_BYTES,
   TYPE,
-} from '../../protocol/dqp/packet.ts';
-import type {Body} from './dqp-bodies.ts';
-import {Cookies, type Gate} from './gate.ts';
-import {type Responder, SILENCE} from './responder.ts';
+} from '../../../protocol/dqp/packet.ts';
+import type {Body} from './bodies.ts';
+import {Cookies} from '../../host/request-limits.ts';
+import {type Responder, type ResponderContext, SILENCE} from '../../host/responder.ts';
 
 const REQUEST_TYPES: number[] = [TYPE.query, TYPE.challengeRequest, TYPE.ping];
 const INFO_REQUEST: DqpRequest = {sections: ['info']};
 
-export function dqpResponder(gate: Gate, answer: (request: DqpRequest) => Body): Responder {
+export function dqpResponder({limits, dqpBody}: ResponderContext): Responder {
   // Godot's integers are signed, so the top bit stays clear.
   const cookies = new Cookies((digest) => digest.readBigUInt64LE() >> 1n || 1n);
   const encoded = new WeakMap<Body, {plain: Buffer; gzip?: Buffer}>();
@@ -29,7 +29,7 @@ export function dqpResponder(gate: Gate, answer: (request: DqpRequest) => Body):
   function result({flags, transactionId, cookie, payload: asked}: DqpPacket): Buffer[] {
     const text = asked.toString();
     if (text !== last.text) last = {text, request: parseRequest(text) ?? INFO_REQUEST};
-    const body = answer(last.request);
+    const body = dqpBody(last.request);
     let forms = encoded.get(body);
     if (!forms) encoded.set(body, (forms = {plain: Buffer.from(body.text)}));
     const {plain} = forms;
@@ -58,9 +58,9 @@ export function dqpResponder(gate: Gate, answer: (request: DqpRequest) => Body):
     const isRequest = REQUEST_TYPES.includes(type) && !(flags & FLAG.gzip) && packet.fragmentCount === 1;
     if (!isRequest || datagram.length > MAX_REQUEST_BYTES) return SILENCE;
     if (type === TYPE.query && cookies.accepts(peer, packet.cookie)) {
-      return gate.admitsProven(peer.ip) ? result(packet) : SILENCE;
+      return limits.allowsWithCookie(peer.ip) ? result(packet) : SILENCE;
     }
-    if (!gate.admitsUnproven(peer)) return SILENCE;
+    if (!limits.allowsWithoutCookie(peer)) return SILENCE;
     if (type === TYPE.ping) return [encodePacket({type: TYPE.pong, transactionId})];
     return [encodePacket({type: TYPE.challenge, transactionId, cookie: cookies.issue(peer)})];
   };

@@ -2,7 +2,7 @@ import type {Socket} from 'node:dgram';
 import type {Endpoint} from '../../protocol/address.ts';
 import {decodePacket, encodePacket, TYPE} from '../../protocol/dqp/packet.ts';
 import {BEACON_PORTS} from '../../protocol/lan.ts';
-import {socketFailure} from '../query/lane.ts';
+import {socketFailure} from '../query/errors.ts';
 import {bindUdpSocket} from '../udp.ts';
 
 /**
@@ -10,10 +10,10 @@ import {bindUdpSocket} from '../udp.ts';
  * later. A socket with a few hundred of those sends nothing more, so each takes fewer.
  */
 const DATAGRAMS_PER_SOCKET = 128;
-const PROBE = encodePacket({type: TYPE.ping, transactionId: 0});
+const PING = encodePacket({type: TYPE.ping, transactionId: 0});
 
 /** Sends DQP's PING to beacon ports, and reports who answers. */
-export class Prober {
+export class BeaconPinger {
   readonly #onAnswer: (beacon: Endpoint) => void;
   readonly #sockets: Promise<Socket>[] = [];
   #room = 0;
@@ -25,7 +25,7 @@ export class Prober {
   }
 
   /** Tries the first `portCount` beacon ports of an address, which may be a broadcast address. */
-  async probe(ip: string, portCount: number): Promise<void> {
+  async ping(ip: string, portCount: number): Promise<void> {
     if (this.#isClosed) return;
     if (!this.#current || this.#room < portCount) {
       this.#sockets.push((this.#current = this.#open()));
@@ -35,7 +35,7 @@ export class Prober {
     const socket = await this.#current;
     // With no callback, Node drops a failure to send: a firewall on one network must not end the search.
     for (let index = 0; index < portCount && !this.#isClosed; index++) {
-      socket.send(PROBE, BEACON_PORTS.first + index, ip);
+      socket.send(PING, BEACON_PORTS.first + index, ip);
     }
   }
 

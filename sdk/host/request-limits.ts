@@ -45,7 +45,7 @@ export function fourByteCookies(): Cookies<number> {
  * Decides who gets a reply. Anyone can forge a sender, so unproven requests are counted apart, and by port:
  * otherwise a few forged datagrams a second would silence this server towards a master's checker.
  */
-export class Gate {
+export class RequestLimits {
   readonly #proven: RateLimiter;
   readonly #unproven: RateLimiter;
 
@@ -54,17 +54,17 @@ export class Gate {
     this.#unproven = new RateLimiter({...DEFAULT_RATE_LIMIT, ...rateLimit});
   }
 
-  admitsProven(ip: string): boolean {
+  allowsWithCookie(ip: string): boolean {
     return this.#proven.take(limitKey(ip)) === 0;
   }
 
   /** For a reply that is no larger than its request. */
-  admitsUnproven({ip, port}: Endpoint): boolean {
+  allowsWithoutCookie({ip, port}: Endpoint): boolean {
     return this.#unproven.take(`${port} ${ip}`) === 0;
   }
 
   /** For A2S's two deprecated requests, whose shortest replies are a few bytes larger. */
-  admitsDeprecated(ip: string): boolean {
+  allowsDeprecated(ip: string): boolean {
     return this.#unproven.take(limitKey(ip)) === 0;
   }
 }

@@ -1,20 +1,20 @@
 import {randomInt} from 'node:crypto';
 import {gunzipSync} from 'node:zlib';
-import {malformed} from '../../protocol/bytes.ts';
+import {decompressing, malformed} from '../../../protocol/bytes.ts';
 import {
   type DqpBody,
   type DqpError,
   type DqpRequest,
   parseBody,
   readSections,
-} from '../../protocol/dqp/body.ts';
-import {decodePacket, encodePacket, FLAG, MAX_FRAGMENTS, TYPE} from '../../protocol/dqp/packet.ts';
-import {verifyBody} from '../../protocol/dqp/signature.ts';
-import {Reassembly} from '../../protocol/reassembly.ts';
-import {quote} from '../../protocol/text.ts';
-import type {Conversation} from './conversation.ts';
-import {MAX_BYTES} from './limits.ts';
-import type {Answer, QueryOptions} from './types.ts';
+} from '../../../protocol/dqp/body.ts';
+import {decodePacket, encodePacket, FLAG, MAX_FRAGMENTS, TYPE} from '../../../protocol/dqp/packet.ts';
+import {verifyBody} from '../../../protocol/dqp/signature.ts';
+import {Reassembly} from '../../../protocol/reassembly.ts';
+import {quote} from '../../../protocol/text.ts';
+import type {Conversation} from '../../query/conversation.ts';
+import {MAX_BYTES} from '../../query/limits.ts';
+import type {Answer, QueryOptions} from '../../query/types.ts';
 
 const MAX_CHALLENGES = 3;
 const DEFAULT_MAX_SIGNATURE_AGE_SECONDS = 300;
@@ -104,7 +104,7 @@ class DqpSession {
       if (count > MAX_FRAGMENTS) throw malformed(`it has ${count} fragments`);
       const joined = reassembly.add({replyId, index, count, data: packet.payload});
       if (!joined || !(packet.flags & FLAG.gzip)) return joined?.toString();
-      return gunzipSync(joined, {maxOutputLength: maxBytes.decompressed}).toString();
+      return decompressing(() => gunzipSync(joined, {maxOutputLength: maxBytes.decompressed})).toString();
     };
 
     for (let round = 0; round <= MAX_CHALLENGES; round++) {

@@ -4,7 +4,7 @@ import {withoutAbsent} from '../../protocol/server-info.ts';
 import {countPlayers} from '../query-facts.ts';
 import type {ServerStatus, StatusFacts} from '../status.ts';
 import type {PlayerDetail, QueryHostOptions} from './options.ts';
-import {showsNames, type Snapshot, takeSnapshot} from './snapshot.ts';
+import {showsNames, type PublicStatus, toPublicStatus} from './public-status.ts';
 import {readStatistics} from './statistics.ts';
 
 /** Gives facts that are worked out only when someone asks. They replace the status's, in queries alone. */
@@ -18,8 +18,8 @@ interface Sources {
 
 const MAX_AGE_MS = 1000;
 
-/** The one snapshot that every protocol answers from. */
-export class SnapshotCache {
+/** The one public status that every protocol answers from. */
+export class PublicStatusCache {
   readonly providers = new Set<Provider>();
   playerDetail: PlayerDetail;
   readonly #sources: Sources;
@@ -28,7 +28,7 @@ export class SnapshotCache {
   readonly #rebuilds = new RateLimiter({perSecond: 1000 / MAX_AGE_MS, burst: 4});
   /** A source that fails every second is reported once, until it has worked again. */
   readonly #failing = new WeakSet<object>();
-  #snapshot: Snapshot | undefined;
+  #publicStatus: PublicStatus | undefined;
   #staleAtMs = 0;
 
   constructor(sources: Sources, options: QueryHostOptions) {
@@ -37,13 +37,13 @@ export class SnapshotCache {
     this.playerDetail = options.playerDetail ?? 'full';
   }
 
-  current(): Snapshot {
+  current(): PublicStatus {
     const nowMs = performance.now();
-    if (!this.#snapshot || (nowMs >= this.#staleAtMs && this.#rebuilds.take('', nowMs) === 0)) {
-      this.#snapshot = this.#build();
+    if (!this.#publicStatus || (nowMs >= this.#staleAtMs && this.#rebuilds.take('', nowMs) === 0)) {
+      this.#publicStatus = this.#build();
       this.#staleAtMs = nowMs + MAX_AGE_MS;
     }
-    return this.#snapshot;
+    return this.#publicStatus;
   }
 
   markStale(): void {
@@ -52,21 +52,21 @@ export class SnapshotCache {
 
   /** For a change that the very next reply must show. */
   discard(): void {
-    this.#snapshot = undefined;
+    this.#publicStatus = undefined;
   }
 
-  #build(): Snapshot {
+  #build(): PublicStatus {
     const {status} = this.#sources;
     const {statistics, maxPlayersListed = 255} = this.#options;
     const privacy = {playerDetail: this.playerDetail, maxPlayersListed};
     let facts: StatusFacts = status.heartbeatFields;
-    let snapshot = takeSnapshot(facts, privacy);
+    let publicStatus = toPublicStatus(facts, privacy);
     const include = (contribution: StatusFacts | undefined): void => {
       const merged = merge(facts, contribution);
-      const next = takeSnapshot(merged, privacy);
+      const next = toPublicStatus(merged, privacy);
       // Trying it now finds out whose data cannot be sent. JSON has no form for the Steam IDs, nor a need.
       JSON.stringify({...next, facts: {...next.facts, steam: undefined}});
-      [facts, snapshot] = [merged, next];
+      [facts, publicStatus] = [merged, next];
     };
 
     this.#guard(status, 'The status', () => include(status.facts));
@@ -75,13 +75,13 @@ export class SnapshotCache {
     }
     if (statistics) {
       const players = showsNames(this.playerDetail) ? (facts.playerList ?? []) : [];
-      snapshot.statistics = {rows: [], truncated: []};
+      publicStatus.statistics = {rows: [], truncated: []};
       this.#guard(statistics, 'The statistics tracker', () => {
-        snapshot.statistics = readStatistics(statistics, players);
+        publicStatus.statistics = readStatistics(statistics, players);
       });
     }
-    snapshot.dqpPort = this.#sources.dqpPort();
-    return snapshot;
+    publicStatus.dqpPort = this.#sources.dqpPort();
+    return publicStatus;
   }
 
   #guard(source: object, name: string, read: () => void): void {

@@ -1,10 +1,10 @@
 import {hash, randomInt} from 'node:crypto';
-import {isObject} from '../../common/is-object.ts';
-import {type DqpRequest, SECTION_NAMES} from '../../protocol/dqp/body.ts';
-import {signBody} from '../../protocol/dqp/signature.ts';
-import {type Sections, toSections, toSteadySections} from './dqp-sections.ts';
-import type {QueryHostOptions} from './options.ts';
-import {perSnapshot, type Snapshot} from './snapshot.ts';
+import {isObject} from '../../../common/is-object.ts';
+import {type DqpRequest, SECTION_NAMES} from '../../../protocol/dqp/body.ts';
+import {signBody} from '../../../protocol/dqp/signature.ts';
+import {type Sections, toSections, toStableSections} from './sections.ts';
+import type {QueryHostOptions} from '../../host/options.ts';
+import {perPublicStatus, type PublicStatus} from '../../host/public-status.ts';
 
 const MAX_CACHED_BODIES = 16;
 const MAX_UNKNOWN_REPORTED = 16;
@@ -14,8 +14,8 @@ export interface Body {
   text: string;
 }
 
-/** DQP's view of one snapshot. */
-interface Edition {
+/** DQP's view of one public status. */
+interface Revision {
   stamp: {rev: number; etag: string; ts: number};
   sections: Sections;
   truncated: string[];
@@ -24,49 +24,49 @@ interface Edition {
 
 /** Answers DQP requests, whichever transport they came by. */
 export class DqpBodies {
-  readonly #snapshot: () => Snapshot;
+  readonly #publicStatus: () => PublicStatus;
   readonly #options: Pick<QueryHostOptions, 'secret' | 'volatileKeys'>;
-  readonly #editionOf = perSnapshot((snapshot) => this.#publish(snapshot));
+  readonly #revisionOf = perPublicStatus((publicStatus) => this.#publish(publicStatus));
   readonly #startedAtMs = performance.now();
   #queriesAnswered = 0;
   /** Counting from 1, a restarted server would often claim the revision that a client already holds. */
   #rev = randomInt(1, 2 ** 30);
   #etag = '';
 
-  constructor(snapshot: () => Snapshot, options: Pick<QueryHostOptions, 'secret' | 'volatileKeys'>) {
-    this.#snapshot = snapshot;
+  constructor(publicStatus: () => PublicStatus, options: Pick<QueryHostOptions, 'secret' | 'volatileKeys'>) {
+    this.#publicStatus = publicStatus;
     this.#options = options;
   }
 
   answer(request: DqpRequest): Body {
-    const edition = this.#editionOf(this.#snapshot());
-    const isUnchanged = request.if_rev === edition.stamp.rev;
+    const revision = this.#revisionOf(this.#publicStatus());
+    const isUnchanged = request.if_rev === revision.stamp.rev;
     const key = isUnchanged ? '' : JSON.stringify(request.sections);
-    let body = edition.bodies.get(key);
+    let body = revision.bodies.get(key);
     if (!body) {
-      const members = isUnchanged ? {unchanged: true} : select(edition, request.sections);
-      body = {text: sortedJson({...edition.stamp, ...members})};
-      if (edition.bodies.size < MAX_CACHED_BODIES) edition.bodies.set(key, body);
+      const members = isUnchanged ? {unchanged: true} : select(revision, request.sections);
+      body = {text: sortedJson({...revision.stamp, ...members})};
+      if (revision.bodies.size < MAX_CACHED_BODIES) revision.bodies.set(key, body);
     }
     this.#queriesAnswered++;
     const {secret} = this.#options;
     return secret === undefined ? body : {text: signBody(body.text, secret)};
   }
 
-  #publish(snapshot: Snapshot): Edition {
+  #publish(publicStatus: PublicStatus): Revision {
     const truncated = [
-      ...(snapshot.hasUnlistedPlayers ? ['players'] : []),
-      ...(snapshot.statistics?.truncated ?? []),
+      ...(publicStatus.hasUnlistedPlayers ? ['players'] : []),
+      ...(publicStatus.statistics?.truncated ?? []),
     ];
-    const steady = toSteadySections(snapshot, this.#options.volatileKeys ?? []);
-    const etag = hash('sha256', sortedJson([steady, truncated]));
+    const stable = toStableSections(publicStatus, this.#options.volatileKeys ?? []);
+    const etag = hash('sha256', sortedJson([stable, truncated]));
     if (etag !== this.#etag) this.#rev++;
     this.#etag = etag;
 
     const uptimeSeconds = Math.floor((performance.now() - this.#startedAtMs) / 1000);
-    const sections = toSections(snapshot, {uptimeSeconds, queriesAnswered: this.#queriesAnswered});
+    const sections = toSections(publicStatus, {uptimeSeconds, queriesAnswered: this.#queriesAnswered});
     return {
-      stamp: {rev: this.#rev, etag, ts: Math.floor(snapshot.takenAtMs / 1000)},
+      stamp: {rev: this.#rev, etag, ts: Math.floor(publicStatus.takenAtMs / 1000)},
       sections,
       truncated,
       bodies: new Map(),
@@ -74,7 +74,7 @@ export class DqpBodies {
   }
 }
 
-function select({sections, truncated}: Edition, requested: readonly string[]): object {
+function select({sections, truncated}: Revision, requested: readonly string[]): object {
   const names = new Set(requested);
   const known = SECTION_NAMES.filter((name) => names.delete(name));
   const cut = known.filter((name) => truncated.includes(name));

@@ -1,13 +1,13 @@
-import {type A2sInfo, appIdOf, decodeInfo, THE_SHIP_APP_ID} from '../../protocol/a2s/info.ts';
-import {type A2sList, type A2sRule, decodePlayers, decodeRules} from '../../protocol/a2s/lists.ts';
-import {decodeChallenge, encodeRequest, messageType, REPLY} from '../../protocol/a2s/messages.ts';
-import {a2sServerInfo} from '../../protocol/a2s/server-info.ts';
-import {type CompressedMessage, isSplit, SplitJoiner} from '../../protocol/a2s/split.ts';
-import {malformed} from '../../protocol/bytes.ts';
-import {withoutAbsent} from '../../protocol/server-info.ts';
-import type {Conversation} from './conversation.ts';
-import {MAX_BYTES} from './limits.ts';
-import type {Answer, QueryOptions} from './types.ts';
+import {type A2sInfo, appIdOf, decodeInfo, THE_SHIP_APP_ID} from '../../../protocol/a2s/info.ts';
+import {type A2sList, type A2sRule, decodePlayers, decodeRules} from '../../../protocol/a2s/lists.ts';
+import {decodeChallenge, encodeRequest, messageType, REPLY} from '../../../protocol/a2s/messages.ts';
+import {a2sServerInfo} from '../../../protocol/a2s/server-info.ts';
+import {type CompressedMessage, isSplit, SplitJoiner} from '../../../protocol/a2s/split.ts';
+import {malformed} from '../../../protocol/bytes.ts';
+import {withoutAbsent} from '../../../protocol/server-info.ts';
+import type {Conversation} from '../../query/conversation.ts';
+import {MAX_BYTES} from '../../query/limits.ts';
+import type {Answer, QueryOptions} from '../../query/types.ts';
 
 const MAX_CHALLENGES = 4;
 /** Servers that speak both generations send the obsolete info first, and the current one right behind it. */
@@ -41,7 +41,7 @@ class A2sSession {
   async info(): Promise<A2sInfo> {
     const message = await this.#fetch('info');
     if (messageType(message) === REPLY.info) return decodeInfo(message);
-    const newer = await this.#conversation.linger(NEWER_INFO_WAIT_MS, (datagram) =>
+    const newer = await this.#conversation.waitForMore(NEWER_INFO_WAIT_MS, (datagram) =>
       messageType(datagram) === REPLY.info ? datagram : undefined,
     );
     return decodeInfo(newer ?? message);
@@ -79,7 +79,7 @@ class A2sSession {
         continue;
       }
       const {bunzip} = await import('./bunzip.ts');
-      const message = await bunzip(reply, maxBytes.decompressed);
+      const message = bunzip(reply, maxBytes.decompressed);
       if (!answers(kind, message)) throw malformed(`it does not hold the ${kind}`);
       return message;
     }

@@ -4,7 +4,7 @@ import type {PlayerDetail} from './options.ts';
 import type {Statistics} from './statistics.ts';
 
 /** All that the host may say at one moment. Whatever is private has already been taken out. */
-export interface Snapshot {
+export interface PublicStatus {
   takenAtMs: number;
   facts: Omit<StatusFacts, 'playerList' | 'rules'>;
   players: ListedPlayer[];
@@ -29,10 +29,10 @@ interface Privacy {
 /** Games often publish all their settings in one go, and forget which of them are these. */
 const looksSecret = /passw(or)?d|secret|token|api_?key/i;
 
-export function takeSnapshot(
+export function toPublicStatus(
   {playerList = [], rules = {}, ...facts}: StatusFacts,
   privacy: Privacy,
-): Snapshot {
+): PublicStatus {
   const {playerDetail, maxPlayersListed} = privacy;
   const takenAtMs = Date.now();
   const named = showsNames(playerDetail) ? playerList : [];
@@ -50,11 +50,13 @@ export function showsNames(detail: PlayerDetail): boolean {
   return detail === 'full' || detail === 'names';
 }
 
-/** Makes a function that works its result out once for each snapshot. */
-export function perSnapshot<Result>(derive: (snapshot: Snapshot) => Result): (snapshot: Snapshot) => Result {
-  let cached: {snapshot: Snapshot; result: Result} | undefined;
-  return (snapshot) => {
-    if (cached?.snapshot !== snapshot) cached = {snapshot, result: derive(snapshot)};
+/** Makes a function that works its result out once for each public status. */
+export function perPublicStatus<Result>(
+  derive: (publicStatus: PublicStatus) => Result,
+): (publicStatus: PublicStatus) => Result {
+  let cached: {publicStatus: PublicStatus; result: Result} | undefined;
+  return (publicStatus) => {
+    if (cached?.publicStatus !== publicStatus) cached = {publicStatus, result: derive(publicStatus)};
     return cached.result;
   };
 }

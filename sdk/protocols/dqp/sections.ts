@@ -1,5 +1,5 @@
-import type {SectionName} from '../../protocol/dqp/body.ts';
-import type {Snapshot} from './snapshot.ts';
+import type {SectionName} from '../../../protocol/dqp/body.ts';
+import type {PublicStatus} from '../../host/public-status.ts';
 
 export type Sections = Partial<Record<SectionName, unknown>>;
 
@@ -11,14 +11,14 @@ export interface Counters {
 const OS =
   process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'macos' : process.platform;
 
-export function toSections(snapshot: Snapshot, counters: Counters): Sections {
-  const {facts, statistics} = snapshot;
+export function toSections(publicStatus: PublicStatus, counters: Counters): Sections {
+  const {facts, statistics} = publicStatus;
   const {Players = 0, connecting = 0} = facts;
   const uptime = counters.uptimeSeconds;
   return {
-    info: toInfo(snapshot, uptime),
-    players: snapshot.playerDetail === 'none' ? undefined : toPlayers(snapshot),
-    rules: snapshot.rules,
+    info: toInfo(publicStatus, uptime),
+    players: publicStatus.playerDetail === 'none' ? undefined : toPlayers(publicStatus),
+    rules: publicStatus.rules,
     game: facts.gameState ?? {},
     teams: facts.teams ?? {},
     rotation: facts.rotation ?? {},
@@ -36,19 +36,19 @@ export function toSections(snapshot: Snapshot, counters: Counters): Sections {
 }
 
 /** The sections without all that changes by itself: only a change in these is a new revision. */
-export function toSteadySections(snapshot: Snapshot, volatileKeys: readonly string[]): Sections {
-  const gameState = Object.entries(snapshot.facts.gameState ?? {}).filter(
+export function toStableSections(publicStatus: PublicStatus, volatileKeys: readonly string[]): Sections {
+  const gameState = Object.entries(publicStatus.facts.gameState ?? {}).filter(
     ([key]) => !volatileKeys.includes(key),
   );
-  const steady = {
-    ...snapshot,
-    facts: {...snapshot.facts, perf: undefined, gameState: Object.fromEntries(gameState)},
-    players: snapshot.players.map((player) => ({...player, durationSeconds: 0, pingMs: 0})),
+  const stable = {
+    ...publicStatus,
+    facts: {...publicStatus.facts, perf: undefined, gameState: Object.fromEntries(gameState)},
+    players: publicStatus.players.map((player) => ({...player, durationSeconds: 0, pingMs: 0})),
   };
-  return toSections(steady, {uptimeSeconds: 0, queriesAnswered: 0});
+  return toSections(stable, {uptimeSeconds: 0, queriesAnswered: 0});
 }
 
-function toInfo({facts, dqpPort}: Snapshot, uptime: number): Record<string, unknown> {
+function toInfo({facts, dqpPort}: PublicStatus, uptime: number): Record<string, unknown> {
   const {Game = '', Version = ''} = facts;
   return {
     protocol: 1,
@@ -90,7 +90,7 @@ function toInfo({facts, dqpPort}: Snapshot, uptime: number): Record<string, unkn
   };
 }
 
-function toPlayers({players, playerDetail}: Snapshot): object[] {
+function toPlayers({players, playerDetail}: PublicStatus): object[] {
   return players.map(({name, score, durationSeconds, pingMs = -1, bot, userId}) => ({
     name,
     score,

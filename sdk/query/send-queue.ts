@@ -4,11 +4,11 @@ const STARTS_PER_TURN = 24;
 /** Someone who floods our socket may slow us down, but not stop us. */
 const MAX_TURNS_BEHIND = 256;
 
-/** Keeps requests from outrunning the reading of their replies, which the kernel would then drop. */
-export class Pacer {
+/** Holds new requests back while replies wait to be read, since the kernel drops those that do not fit. */
+export class SendQueue {
   #waiting: (() => void)[] = [];
   #nextWaiting = 0;
-  #onCaughtUp: (() => void)[] = [];
+  #afterReadingActions: (() => void)[] = [];
   #starts = 0;
   #reads = 0;
   #turnsBehind = 0;
@@ -18,8 +18,8 @@ export class Pacer {
     this.#reads++;
   }
 
-  /** Runs `send` now, or in its turn. */
-  pace(send: () => void): void {
+  /** Runs `send` now, or in a later turn of the event loop if too many have started in this one. */
+  add(send: () => void): void {
     if (this.#starts < STARTS_PER_TURN && this.#waiting.length === 0) {
       this.#starts++;
       send();
@@ -30,8 +30,8 @@ export class Pacer {
   }
 
   /** Runs `action` once the replies that have already arrived are read. */
-  whenCaughtUp(action: () => void): void {
-    this.#onCaughtUp.push(action);
+  afterReading(action: () => void): void {
+    this.#afterReadingActions.push(action);
     this.#schedule();
   }
 
@@ -46,7 +46,7 @@ export class Pacer {
     this.#isScheduled = false;
     if (this.#reads >= READS_PER_TURN && ++this.#turnsBehind < MAX_TURNS_BEHIND) return this.#schedule();
     this.#turnsBehind = 0;
-    for (const action of this.#onCaughtUp.splice(0)) action();
+    for (const action of this.#afterReadingActions.splice(0)) action();
 
     const batch = this.#waiting.slice(this.#nextWaiting, this.#nextWaiting + STARTS_PER_TURN);
     this.#nextWaiting += batch.length;

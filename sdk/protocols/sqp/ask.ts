@@ -1,7 +1,7 @@
-import {codeOf} from '../../common/errors.ts';
-import {type ByteReader, malformed} from '../../protocol/bytes.ts';
-import {Reassembly} from '../../protocol/reassembly.ts';
-import {asNumber, asPort, asText, type PlayerInfo, withoutAbsent} from '../../protocol/server-info.ts';
+import {codeOf} from '../../../common/errors.ts';
+import {type ByteReader, malformed} from '../../../protocol/bytes.ts';
+import {Reassembly} from '../../../protocol/reassembly.ts';
+import {asNumber, asPort, asText, type PlayerInfo, withoutAbsent} from '../../../protocol/server-info.ts';
 import {
   CHUNK,
   decodeFirstChunk,
@@ -10,11 +10,11 @@ import {
   readRecords,
   readRules,
   type SqpRecord,
-} from '../../protocol/sqp/chunks.ts';
-import {decodeChallenge, decodeResponse, encodeChallenge, encodeQuery} from '../../protocol/sqp/packet.ts';
-import type {Conversation} from './conversation.ts';
-import {MAX_BYTES} from './limits.ts';
-import type {Answer, QueryOptions} from './types.ts';
+} from '../../../protocol/sqp/chunks.ts';
+import {decodeChallenge, decodeResponse, encodeChallenge, encodeQuery} from '../../../protocol/sqp/packet.ts';
+import type {Conversation} from '../../query/conversation.ts';
+import {MAX_BYTES} from '../../query/limits.ts';
+import type {Answer, QueryOptions} from '../../query/types.ts';
 
 const CHALLENGE_REQUEST = encodeChallenge(0);
 const TOKEN_RESET = encodeQuery({token: 0, version: 1, chunks: CHUNK.info});

@@ -1,0 +1,44 @@
+import {
+  QUERY_PROTOCOLS,
+  type QUERY_PROTOCOL_TABLE,
+  type QueryProtocol,
+} from '../../protocol/query-protocols.ts';
+import type {Responder, ResponderContext} from '../host/responder.ts';
+import type {Conversation} from '../query/conversation.ts';
+import type {Answer, QueryOptions} from '../query/types.ts';
+import {a2sResponder} from './a2s/answer.ts';
+import {askA2s} from './a2s/ask.ts';
+import {dqpResponder} from './dqp/answer.ts';
+import {askDqp} from './dqp/ask.ts';
+import {pingResponder} from './ping/answer.ts';
+import {askPing} from './ping/ask.ts';
+import {sqpResponder} from './sqp/answer.ts';
+import {askSqp} from './sqp/ask.ts';
+
+type Ask = (conversation: Conversation, options: QueryOptions) => Promise<Answer>;
+
+/** What a protocol must provide, by its transport. A `QueryHost` listens only on UDP. */
+interface CodeByTransport {
+  udp: {ask: Ask; answer?: (context: ResponderContext) => Responder};
+  tcp: {ask: Ask};
+  none: Record<string, never>;
+}
+
+const code = {
+  dqp: {ask: askDqp, answer: dqpResponder},
+  a2s: {ask: askA2s, answer: a2sResponder},
+  sqp: {ask: askSqp, answer: sqpResponder},
+  ping: {ask: askPing, answer: pingResponder},
+} satisfies {[Name in QueryProtocol]: CodeByTransport[(typeof QUERY_PROTOCOL_TABLE)[Name]['transport']]};
+
+export const PROTOCOL_CODE: Record<QueryProtocol, Partial<CodeByTransport['udp']>> = code;
+
+/** A protocol that a `QueryHost` can answer. */
+export type HostedProtocol = {
+  [Name in QueryProtocol]: (typeof code)[Name] extends {answer: object} ? Name : never;
+}[QueryProtocol];
+
+export const ASKED_PROTOCOLS = QUERY_PROTOCOLS.filter((name) => PROTOCOL_CODE[name].ask);
+export const HOSTED_PROTOCOLS = QUERY_PROTOCOLS.filter(
+  (name) => PROTOCOL_CODE[name].answer,
+) as HostedProtocol[];
