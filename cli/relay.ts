@@ -18,7 +18,7 @@ import {stopRequested} from './stop-requested.ts';
 const MISSES_UNTIL_DOWN = 3;
 const NO_FACTS = Object.fromEntries(Object.keys(STATUS_FIELDS).map((name) => [name, undefined]));
 
-export interface RelayOptions extends Pick<AnnouncerOptions, 'masters' | 'address'> {
+interface RelayOptions extends Pick<AnnouncerOptions, 'masters' | 'address'> {
   query: string;
   intervalMs: number;
   /** Heartbeat fields that win over the server's own. */

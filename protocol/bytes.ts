@@ -1,8 +1,6 @@
 import {messageOf, MusterError} from '../common/errors.ts';
 
-export type ByteOrder = 'little-endian' | 'big-endian';
-
-const beyondAscii = /[\x80-\xff]/;
+type ByteOrder = 'little-endian' | 'big-endian';
 
 /** The only error by which a decoder blames the sender. Any other error is taken for a bug of ours. */
 export function malformed(problem: string): MusterError<'bad_reply'> {
@@ -56,7 +54,6 @@ export class ByteReader {
   readonly #bytes: Buffer;
   readonly #isLittle: boolean;
   #offset: number;
-  #latin1: string | undefined;
 
   constructor(bytes: Buffer, order: ByteOrder, offset = 0) {
     this.#bytes = bytes;
@@ -102,13 +99,9 @@ export class ByteReader {
 
   /** Text that ends at a zero byte. */
   terminatedText(): string {
-    // Buffer's own methods each cross into C++, which for a short text costs more than the work itself.
-    const latin1 = (this.#latin1 ??= this.#bytes.toString('latin1'));
-    const end = latin1.indexOf('\0', this.#offset);
+    const end = this.#bytes.indexOf(0, this.#offset);
     if (end < 0) throw malformed('it ends inside a text');
-    const start = this.#advance(end + 1 - this.#offset);
-    const text = latin1.slice(start, end);
-    return beyondAscii.test(text) ? this.#bytes.toString('utf8', start, end) : text;
+    return this.#bytes.toString('utf8', this.#advance(end + 1 - this.#offset), end);
   }
 
   /** Text that follows its length in one byte. */

@@ -14,7 +14,7 @@ export interface StatusPlayer {
   userId?: number;
 }
 
-export type RuleValue = string | number | boolean;
+type RuleValue = string | number | boolean;
 
 /** What only queries carry. */
 export interface QueryFacts {

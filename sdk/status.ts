@@ -18,7 +18,7 @@ type Removable<Facts> = {[Name in keyof Facts]?: Facts[Name] | undefined};
 export type QueryPorts = Partial<Record<QueryProtocol | 'webSocket', number>>;
 
 /** Hears which of the heartbeat's fields changed: none, when an update held only facts for queries. */
-export type StatusListener = (changedFields: (keyof HeartbeatFacts)[]) => void;
+type StatusListener = (changedFields: (keyof HeartbeatFacts)[]) => void;
 
 const HEARTBEAT_NAMES = [...Object.keys(STATUS_FIELDS), 'Details'] as (keyof HeartbeatFacts)[];
 const FACT_NAMES = {

@@ -4,7 +4,7 @@ import {asNumber} from '../server-info.ts';
 import {BODY_OFFSET, REPLY, startMessage} from './messages.ts';
 import {MAX_SENT_MESSAGE_BYTES} from './split.ts';
 
-export interface A2sPlayer {
+interface A2sPlayer {
   name: string;
   score: number;
   durationSeconds: number;
@@ -13,7 +13,7 @@ export interface A2sPlayer {
   money?: number;
 }
 
-export type A2sRule = [name: string, value: string];
+type A2sRule = [name: string, value: string];
 
 export interface A2sList<Entry> {
   entries: Entry[];

@@ -1,6 +1,6 @@
 import {ByteWriter} from '../bytes.ts';
 
-/** The first four bytes of a whole message; its type follows. */
+/** A message that is not split starts with these four bytes, followed by its type. */
 export const WHOLE = 0xffff_ffff;
 export const BODY_OFFSET = 5;
 
@@ -14,38 +14,41 @@ export const REPLY = {
   ping: 0x6a,
 } as const;
 
-export interface A2sRequest {
+interface A2sRequest {
   kind: keyof typeof REQUEST;
   challenge?: number;
 }
 
 const MAX_REQUEST_BYTES = 1400;
 const NO_CHALLENGE = 0xffff_ffff;
-const INFO_REQUEST = startMessage(REQUEST.info).terminatedText('Source Engine Query').finish();
-const INFO_REQUEST_TEXT = INFO_REQUEST.toString('latin1');
+const infoRequest = (): ByteWriter => startMessage(REQUEST.info).terminatedText('Source Engine Query');
+const INFO_REQUEST = infoRequest().finish();
 
-/** GoldSrc's form, which is the shorter one. */
+/** This is GoldSrc's form of the reply, which is shorter than Source's. */
 export const PING_REPLY = startMessage(REPLY.ping).terminatedText('').finish();
 
 export function startMessage(type: number): ByteWriter {
   return new ByteWriter('little-endian').u32(WHOLE).u8(type);
 }
 
-/** Nothing for a datagram that is not a whole message. */
+/** Returns undefined for a datagram that is not a whole message. */
 export function messageType(datagram: Buffer): number | undefined {
   return datagram.length >= BODY_OFFSET && datagram.readUInt32LE() === WHOLE ? datagram[4] : undefined;
 }
 
 export function encodeRequest({kind, challenge}: A2sRequest): Buffer {
-  if (kind === 'info') return challenge === undefined ? INFO_REQUEST : append(INFO_REQUEST, challenge);
-  return append(header(REQUEST[kind]), challenge ?? NO_CHALLENGE);
+  if (kind !== 'info')
+    return startMessage(REQUEST[kind])
+      .u32(challenge ?? NO_CHALLENGE)
+      .finish();
+  return challenge === undefined ? INFO_REQUEST : infoRequest().u32(challenge).finish();
 }
 
 export function decodeRequest(datagram: Buffer): A2sRequest | undefined {
   if (datagram.length > MAX_REQUEST_BYTES) return undefined;
   switch (messageType(datagram)) {
     case REQUEST.info:
-      if (datagram.toString('latin1', 0, INFO_REQUEST.length) !== INFO_REQUEST_TEXT) return undefined;
+      if (!INFO_REQUEST.equals(datagram.subarray(0, INFO_REQUEST.length))) return undefined;
       return {kind: 'info', challenge: challengeAt(datagram, INFO_REQUEST.length)};
     case REQUEST.players:
       return listRequest('players', datagram);
@@ -61,7 +64,7 @@ export function decodeRequest(datagram: Buffer): A2sRequest | undefined {
 }
 
 export function encodeChallenge(challenge: number): Buffer {
-  return append(header(REPLY.challenge), challenge);
+  return startMessage(REPLY.challenge).u32(challenge).finish();
 }
 
 export function decodeChallenge(datagram: Buffer): number | undefined {
@@ -78,15 +81,4 @@ function listRequest(kind: 'players' | 'rules', datagram: Buffer): A2sRequest | 
 function challengeAt(datagram: Buffer, offset: number): number | undefined {
   const challenge = datagram.length < offset + 4 ? 0 : datagram.readUInt32LE(offset);
   return challenge === 0 || challenge === NO_CHALLENGE ? undefined : challenge;
-}
-
-function header(type: number): Uint8Array {
-  return Uint8Array.of(0xff, 0xff, 0xff, 0xff, type);
-}
-
-function append(start: Uint8Array, challenge: number): Buffer {
-  const message = Buffer.allocUnsafe(start.length + 4);
-  message.set(start);
-  message.writeUInt32LE(challenge, start.length);
-  return message;
 }

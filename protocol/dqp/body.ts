@@ -52,13 +52,13 @@ export interface DqpError {
 }
 
 /** What a body says, in the shape that all protocols share. */
-export interface DqpAnswer {
+interface DqpAnswer {
   info: ServerInfo;
   players?: PlayerInfo[];
   rules?: Record<string, string>;
 }
 
-/** Nothing for a text that is not a JSON object; a blank one asks for `info`. */
+/** Returns undefined for a text that is not a JSON object. A blank text asks for `info`. */
 export function parseRequest(text: string): DqpRequest | undefined {
   const request = text.trim() === '' ? {} : parseObject(text);
   if (!request) return undefined;

@@ -49,7 +49,7 @@ export function encodePacket(packet: PacketFields): Buffer {
   return datagram;
 }
 
-/** Nothing for a datagram that is not DQP. */
+/** Returns undefined for a datagram that is not DQP. */
 export function decodePacket(datagram: Buffer): DqpPacket | undefined {
   if (datagram.length < HEADER_BYTES || datagram.readUInt32LE(0) !== MAGIC) return undefined;
   return {

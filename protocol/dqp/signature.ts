@@ -13,7 +13,7 @@ export function signBody(
   return `{"auth":${JSON.stringify({nonce, sig, ts})},${text.slice(1)}`;
 }
 
-/** When a body was signed, in Unix seconds; nothing unless that was with this secret. */
+/** Returns when a body was signed, in Unix seconds, or undefined unless it was signed with this secret. */
 export function verifyBody(text: string, secret: string): number | undefined {
   const [prefix, nonce, sig, ts] = authPrefix.exec(text) ?? [];
   if (prefix === undefined || sig === undefined) return undefined;

@@ -10,7 +10,7 @@ const TEXT = VALUE_TYPES.indexOf('countedText');
 const U32 = VALUE_TYPES.indexOf('u32');
 const MAX_METRICS = 25;
 
-export interface SqpInfo {
+interface SqpInfo {
   players: number;
   maxPlayers: number;
   name: string;
@@ -20,7 +20,7 @@ export interface SqpInfo {
   port: number;
 }
 
-export type SqpValue = string | number | bigint;
+type SqpValue = string | number | bigint;
 /** A player or a team. The game chooses the names of its fields. */
 export type SqpRecord = Record<string, SqpValue>;
 
@@ -28,7 +28,7 @@ export function encodeChunks(bodies: readonly Buffer[]): Buffer {
   return Buffer.concat(bodies.map((body) => writer().u32(body.length).bytes(body).finish()));
 }
 
-/** Chunks have no tags, so a client asks for one at a time. Nothing if the server left it out. */
+/** Chunks have no tags, so a client asks for one at a time. The payload is empty if the server left it out. */
 export function decodeFirstChunk<Chunk>(
   payload: Buffer,
   read: (body: ByteReader) => Chunk,

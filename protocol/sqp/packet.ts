@@ -1,4 +1,4 @@
-import {ByteReader} from '../bytes.ts';
+import {ByteReader, ByteWriter} from '../bytes.ts';
 import type {Part} from '../reassembly.ts';
 
 const CHALLENGE = 0;
@@ -10,7 +10,7 @@ const RESPONSE_HEADER_BYTES = 11;
 /** Most clients read one packet, into 1,472 bytes. */
 export const MAX_PAYLOAD_BYTES = 1472 - RESPONSE_HEADER_BYTES;
 
-export interface SqpQuery {
+interface SqpQuery {
   token: number;
   version: number;
   /** The bits of `CHUNK`. */
@@ -19,7 +19,7 @@ export interface SqpQuery {
 
 /** A token of 0 asks for a challenge, and any other is one. */
 export function encodeChallenge(token: number): Buffer {
-  return start(CHALLENGE, token, CHALLENGE_BYTES);
+  return start(CHALLENGE, token).finish();
 }
 
 export function decodeChallenge(datagram: Buffer): number | undefined {
@@ -29,10 +29,7 @@ export function decodeChallenge(datagram: Buffer): number | undefined {
 }
 
 export function encodeQuery({token, version, chunks}: SqpQuery): Buffer {
-  const datagram = start(QUERY, token, QUERY_BYTES);
-  datagram.writeUInt16BE(version, 5);
-  datagram.writeUInt8(chunks, 7);
-  return datagram;
+  return start(QUERY, token).u16(version).u8(chunks).finish();
 }
 
 export function decodeQuery(datagram: Buffer): SqpQuery | undefined {
@@ -41,16 +38,12 @@ export function decodeQuery(datagram: Buffer): SqpQuery | undefined {
   return {token: reader.u32(), version: reader.u16(), chunks: reader.u8()};
 }
 
-/** The first and last packet of a response, in version 1. */
+/** A response in version 1 whose first packet, numbered 0, is also its last. */
 export function encodeResponse(token: number, payload: Buffer): Buffer {
-  const datagram = start(QUERY, token, RESPONSE_HEADER_BYTES + payload.length);
-  datagram.writeUInt16BE(1, 5);
-  datagram.writeUInt16BE(payload.length, 9);
-  datagram.set(payload, RESPONSE_HEADER_BYTES);
-  return datagram;
+  return start(QUERY, token).u16(1).u8(0).u8(0).u16(payload.length).bytes(payload).finish();
 }
 
-/** One packet of the response to the query that carried `token`; nothing for any other datagram. */
+/** Reads one packet of the response to the query that carried `token`, and ignores any other datagram. */
 export function decodeResponse(datagram: Buffer, token: number): Part | undefined {
   if (datagram.length < RESPONSE_HEADER_BYTES || datagram[0] !== QUERY) return undefined;
   if (datagram.readUInt32BE(1) !== token) return undefined;
@@ -59,9 +52,6 @@ export function decodeResponse(datagram: Buffer, token: number): Part | undefine
   return {replyId: token, index: reader.u8(), count: reader.u8() + 1, data: reader.bytes(reader.u16())};
 }
 
-function start(type: number, token: number, length: number): Buffer {
-  const datagram = Buffer.allocUnsafe(length).fill(0);
-  datagram.writeUInt8(type, 0);
-  datagram.writeUInt32BE(token, 1);
-  return datagram;
+function start(type: number, token: number): ByteWriter {
+  return new ByteWriter('big-endian').u8(type).u32(token);
 }

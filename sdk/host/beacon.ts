@@ -9,12 +9,12 @@ import {DqpBodies} from '../protocols/dqp/bodies.ts';
 import type {Responder, ResponderContext} from './responder.ts';
 import {perPublicStatus, type PublicStatus} from './public-status.ts';
 
-const MOVE_DOWN_MS = 3000;
+const REBIND_INTERVAL_MS = 3000;
 
 interface BeaconContext extends ResponderContext {
   /** The one address on which the server listens, if it is not all of them. */
   address?: string;
-  /** Nothing while the server answers no protocol. */
+  /** Returns undefined while the server answers no protocol. */
   identity(): Omit<LanIdentity, 'instance' | 'address'> | undefined;
   serve(socket: Socket, responder: Responder): void;
   report(error: unknown): void;
@@ -26,7 +26,7 @@ export class Beacon {
   readonly #responder: Responder;
   #socket: Socket | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #moving = Promise.resolve();
+  #binding = Promise.resolve();
 
   constructor(context: BeaconContext) {
     this.#context = context;
@@ -42,18 +42,22 @@ export class Beacon {
   }
 
   async start(): Promise<void> {
-    this.#timer = setInterval(() => void (this.#moving = this.#moveDown()), MOVE_DOWN_MS).unref();
-    await this.#moveDown();
+    this.#timer = setInterval(
+      () => void (this.#binding = this.#bindLowestPort()),
+      REBIND_INTERVAL_MS,
+    ).unref();
+    await this.#bindLowestPort();
     if (!this.#socket) this.#context.report(new Error('every port for LAN discovery is taken; still trying'));
   }
 
   async close(): Promise<void> {
     clearInterval(this.#timer);
-    await this.#moving;
+    await this.#binding;
     if (this.#socket) await closeUdpSocket(this.#socket);
   }
 
-  async #moveDown(): Promise<void> {
+  /** A sweep tries only the lowest ports, so a beacon on a higher one keeps trying to move to those. */
+  async #bindLowestPort(): Promise<void> {
     const {address} = this.#context;
     // Only a socket on all addresses hears broadcasts, but a server on loopback must stay there.
     const listenOn = address && isLoopback(address) ? address : '0.0.0.0';

@@ -2,7 +2,6 @@ import type {Socket} from 'node:dgram';
 import {messageOf, MusterError} from '../../common/errors.ts';
 import {RateLimiter} from '../../common/rate-limiter.ts';
 import {isIPv6} from '../../protocol/address.ts';
-import type {QueryProtocol} from '../../protocol/query-protocols.ts';
 import {HOSTED_PROTOCOLS, type HostedProtocol, PROTOCOL_CODE} from '../protocols/index.ts';
 import {checkStatus, type QueryPorts, type ServerStatus} from '../status.ts';
 import {closeUdpSocket} from '../udp.ts';
@@ -33,8 +32,8 @@ export class QueryHost {
   readonly #options: QueryHostOptions;
   readonly #cache: PublicStatusCache;
   readonly #context: ResponderContext;
-  readonly #responders: Map<QueryProtocol, Responder | undefined>;
-  readonly #enabled: Set<QueryProtocol>;
+  readonly #responders: Map<HostedProtocol, Responder | undefined>;
+  readonly #enabled: Set<string>;
   readonly #bound: QueryPorts = {};
   readonly #closers: (() => unknown)[] = [];
   /** Whoever sends datagrams must not be able to fill the game's log. */
@@ -90,8 +89,7 @@ export class QueryHost {
 
   /** The ports of what is switched on. */
   get ports(): QueryPorts {
-    const isOn = (name: string): boolean =>
-      this.#enabled.has(name === 'webSocket' ? 'dqp' : (name as QueryProtocol));
+    const isOn = (name: string): boolean => this.#enabled.has(name === 'webSocket' ? 'dqp' : name);
     return Object.fromEntries(Object.entries(this.#bound).filter(([name]) => isOn(name)));
   }
 
@@ -136,9 +134,9 @@ export class QueryHost {
     const respondOn =
       (served: () => number): Responder =>
       (datagram, peer) => {
-        for (const protocol of this.#enabled) {
-          const replies =
-            this.#bound[protocol] === served() ? this.#responders.get(protocol)?.(datagram, peer) : undefined;
+        for (const [protocol, respond] of this.#responders) {
+          const isOn = this.#enabled.has(protocol) && this.#bound[protocol] === served();
+          const replies = isOn && respond?.(datagram, peer);
           if (replies) return replies;
         }
         return undefined;

@@ -24,7 +24,7 @@ export class PublicStatusCache {
   playerDetail: PlayerDetail;
   readonly #sources: Sources;
   readonly #options: QueryHostOptions;
-  /** The burst shows an occasional change at once; constant change under a flood still costs one a second. */
+  /** An occasional change shows at once, but constant changes and queries cause only one rebuild a second. */
   readonly #rebuilds = new RateLimiter({perSecond: 1000 / MAX_AGE_MS, burst: 4});
   /** A source that fails every second is reported once, until it has worked again. */
   readonly #failing = new WeakSet<object>();
@@ -50,7 +50,7 @@ export class PublicStatusCache {
     this.#staleAtMs = 0;
   }
 
-  /** For a change that the very next reply must show. */
+  /** Makes the next reply show a change, however many rebuilds there have been. */
   discard(): void {
     this.#publicStatus = undefined;
   }
@@ -64,7 +64,7 @@ export class PublicStatusCache {
     const include = (contribution: StatusFacts | undefined): void => {
       const merged = merge(facts, contribution);
       const next = toPublicStatus(merged, privacy);
-      // Trying it now finds out whose data cannot be sent. JSON has no form for the Steam IDs, nor a need.
+      // This throws now, while we know which source gave data that JSON cannot hold. Steam IDs never go into JSON.
       JSON.stringify({...next, facts: {...next.facts, steam: undefined}});
       [facts, publicStatus] = [merged, next];
     };

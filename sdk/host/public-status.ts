@@ -16,7 +16,7 @@ export interface PublicStatus {
   dqpPort?: number;
 }
 
-export interface ListedPlayer extends Pick<StatusPlayer, 'name' | 'pingMs' | 'bot' | 'userId'> {
+interface ListedPlayer extends Pick<StatusPlayer, 'name' | 'pingMs' | 'bot' | 'userId'> {
   score: number;
   durationSeconds: number;
 }

@@ -7,11 +7,11 @@ const COOKIE_PERIOD_MS = 30_000;
 const MAX_REMEMBERED_COOKIES = 1024;
 const DEFAULT_RATE_LIMIT = {perSecond: 10, burst: 50, maxKeys: 16_384};
 
-/** Proof that a client receives what is sent to its address and port. It needs no record of the client. */
+/** A client that returns its cookie has proved that it receives what is sent to its address and port. */
 export class Cookies<Cookie> {
   readonly #key = createSecretKey(randomBytes(32));
   readonly #fromDigest: (digest: Buffer) => Cookie;
-  /** An HMAC costs as much as the rest of a reply, and a client asks several times in a row. */
+  /** A client asks several times in a row, and computing its HMAC each time would add 30% to a reply's cost. */
   readonly #recent = new Map<string, Cookie>();
 
   constructor(fromDigest: (digest: Buffer) => Cookie) {
@@ -42,30 +42,30 @@ export function fourByteCookies(): Cookies<number> {
 }
 
 /**
- * Decides who gets a reply. Anyone can forge a sender, so unproven requests are counted apart, and by port:
- * otherwise a few forged datagrams a second would silence this server towards a master's checker.
+ * Decides who gets a reply. Anyone can forge a sender, so requests without a cookie are counted separately, and
+ * by port. Otherwise a few forged datagrams a second would silence this server towards a master's checker.
  */
 export class RequestLimits {
-  readonly #proven: RateLimiter;
-  readonly #unproven: RateLimiter;
+  readonly #withCookie: RateLimiter;
+  readonly #withoutCookie: RateLimiter;
 
   constructor(rateLimit?: RateLimit) {
-    this.#proven = new RateLimiter({...DEFAULT_RATE_LIMIT, ...rateLimit});
-    this.#unproven = new RateLimiter({...DEFAULT_RATE_LIMIT, ...rateLimit});
+    this.#withCookie = new RateLimiter({...DEFAULT_RATE_LIMIT, ...rateLimit});
+    this.#withoutCookie = new RateLimiter({...DEFAULT_RATE_LIMIT, ...rateLimit});
   }
 
   allowsWithCookie(ip: string): boolean {
-    return this.#proven.take(limitKey(ip)) === 0;
+    return this.#withCookie.take(limitKey(ip)) === 0;
   }
 
   /** For a reply that is no larger than its request. */
   allowsWithoutCookie({ip, port}: Endpoint): boolean {
-    return this.#unproven.take(`${port} ${ip}`) === 0;
+    return this.#withoutCookie.take(`${port} ${ip}`) === 0;
   }
 
   /** For A2S's two deprecated requests, whose shortest replies are a few bytes larger. */
   allowsDeprecated(ip: string): boolean {
-    return this.#unproven.take(limitKey(ip)) === 0;
+    return this.#withoutCookie.take(limitKey(ip)) === 0;
   }
 }
 

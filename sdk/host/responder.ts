@@ -1,6 +1,6 @@
 import type {Endpoint} from '../../protocol/address.ts';
 import type {DqpRequest} from '../../protocol/dqp/body.ts';
-import type {Body} from '../protocols/dqp/bodies.ts';
+import type {ReplyBody} from '../protocols/dqp/bodies.ts';
 import type {RequestLimits} from './request-limits.ts';
 import type {PublicStatus} from './public-status.ts';
 
@@ -11,7 +11,7 @@ export interface ResponderContext {
   limits: RequestLimits;
   publicStatus: () => PublicStatus;
   /** DQP's UDP and WebSocket transports share their replies, so that both give the same revision. */
-  dqpBody: (request: DqpRequest) => Body;
+  dqpBody: (request: DqpRequest) => ReplyBody;
 }
 
 export const SILENCE: readonly Buffer[] = [];

@@ -2,7 +2,7 @@ import {clamp} from '../../protocol/bytes.ts';
 import {asNumber} from '../../protocol/server-info.ts';
 import type {StatusPlayer} from '../query-facts.ts';
 
-export interface StatDefinition {
+interface StatDefinition {
   /** Up to 64 letters, digits, `_`, `.` and `-`. */
   id: string;
   /** Default: `counter`. */

@@ -20,7 +20,7 @@ interface DqpService {
   report(error: unknown): void;
 }
 
-export interface WebSocketListener {
+interface WebSocketListener {
   port: number;
   close(): Promise<void>;
 }

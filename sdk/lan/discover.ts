@@ -80,7 +80,7 @@ export async function discoverLan(options: LanOptions = {}): Promise<LanServer[]
   }
 }
 
-/** Follows each answer to a ping up with a query. */
+/** Queries each beacon that answers a ping. */
 class Search {
   readonly #subnets: readonly Subnet[];
   readonly #options: LanOptions;
@@ -109,7 +109,7 @@ class Search {
   }
 
   async finish(): Promise<LanServer[]> {
-    // Waiting for one may bring more, which this loop then meets too.
+    // One follow-up may add others to the set, and this loop waits for those too.
     for (const followUp of this.#followUps) await followUp;
     return this.#servers();
   }

@@ -11,8 +11,8 @@ interface NotOnLan extends ListEntry {
 
 type KeysOf = (server: ListEntry) => string[];
 
-/** Ways to know one server in both places, from the surest down. */
-const RECOGNITIONS: KeysOf[] = [
+/** The ways to match a LAN server with its list entry, from the most certain to the least. */
+const MATCHING_KEYS: KeysOf[] = [
   ({ID}) => [ID],
   endpointsOf,
   // Behind a router, a server without a `Secret` has another address and `ID` on the list than it knows of.
@@ -28,46 +28,46 @@ export function mergeLanServers<Listed extends ListEntry>(
   lan: readonly LanServer[],
 ): (LanServer | (Listed & NotOnLan))[] {
   const rest = new Set(listed);
-  const twins = new Map<LanServer, Listed>();
-  for (const keysOf of RECOGNITIONS) {
-    const unmatched = lan.filter((server) => !twins.has(server));
+  const matches = new Map<LanServer, Listed>();
+  for (const keysOf of MATCHING_KEYS) {
+    const unmatched = lan.filter((server) => !matches.has(server));
     const ports = new Set(unmatched.map(({Port}) => Port));
     const ids = new Set(unmatched.map(({ID}) => ID));
     const candidates = [...rest].filter(
       (entry) => ids.has(entry.ID) || addressesOf(entry).some(({Port}) => ports.has(Port)),
     );
-    const listedByKey = soleOwners(candidates, keysOf);
-    for (const [key, server] of soleOwners(unmatched, keysOf)) {
-      const twin = listedByKey.get(key);
-      if (server && twin && rest.delete(twin)) twins.set(server, twin);
+    const listedByKey = byUniqueKey(candidates, keysOf);
+    for (const [key, server] of byUniqueKey(unmatched, keysOf)) {
+      const match = listedByKey.get(key);
+      if (server && match && rest.delete(match)) matches.set(server, match);
     }
   }
-  return [...lan.map((server) => join(server, twins.get(server))), ...rest];
+  return [...lan.map((server) => join(server, matches.get(server))), ...rest];
 }
 
 /** A key that several servers share names none of them. */
-function soleOwners<Server extends ListEntry>(
+function byUniqueKey<Server extends ListEntry>(
   servers: readonly Server[],
   keysOf: KeysOf,
 ): Map<string, Server | undefined> {
-  const owners = new Map<string, Server | undefined>();
+  const byKey = new Map<string, Server | undefined>();
   for (const server of servers) {
-    for (const key of keysOf(server)) owners.set(key, owners.has(key) ? undefined : server);
+    for (const key of keysOf(server)) byKey.set(key, byKey.has(key) ? undefined : server);
   }
-  return owners;
+  return byKey;
 }
 
-function join(server: LanServer, twin: ListEntry | undefined): LanServer {
-  if (!twin) return server;
+function join(server: LanServer, match: ListEntry | undefined): LanServer {
+  if (!match) return server;
   const {IP, Port, SQPPort, SQPStatus} = server;
-  const listedAddresses = addressesOf(twin);
+  const listedAddresses = addressesOf(match);
   const others = listedAddresses.filter((address) => address.IP !== IP || address.Port !== Port);
   return {
-    ...twin,
+    ...match,
     ...server,
-    ID: twin.ID,
+    ID: match.ID,
     // Anyone on the LAN can claim an `ID`, and the master vouches only for the addresses that it lists.
-    IsOfficial: twin.IsOfficial && others.length < listedAddresses.length,
+    IsOfficial: match.IsOfficial && others.length < listedAddresses.length,
     ...(others.length > 0 && {Addresses: [{IP, Port, SQPPort, SQPStatus}, ...others]}),
   };
 }

@@ -4,8 +4,8 @@ import {READS_PER_TURN} from './send-queue.ts';
 const DATAGRAM_OVERHEAD_BYTES = 2304;
 
 /**
- * Tells when a socket may have dropped datagrams, which Node does not report: a buffer that overflowed takes
- * a whole buffer's worth of reading, with no pause, to empty.
+ * Tells when a socket may have dropped datagrams, which Node does not report. If we read a whole buffer's
+ * worth without once emptying the socket, the buffer may have been full.
  */
 export class OverflowDetector {
   capacityBytes = Infinity;

@@ -1,13 +1,12 @@
 /** libuv reads at most this many datagrams from a socket in one turn of the event loop. */
 export const READS_PER_TURN = 32;
 const STARTS_PER_TURN = 24;
-/** Someone who floods our socket may slow us down, but not stop us. */
+/** Requests go out after this many turns even if reading is still behind, so a flood cannot stop them. */
 const MAX_TURNS_BEHIND = 256;
 
 /** Holds new requests back while replies wait to be read, since the kernel drops those that do not fit. */
 export class SendQueue {
-  #waiting: (() => void)[] = [];
-  #nextWaiting = 0;
+  readonly #waiting: (() => void)[] = [];
   #afterReadingActions: (() => void)[] = [];
   #starts = 0;
   #reads = 0;
@@ -48,13 +47,8 @@ export class SendQueue {
     this.#turnsBehind = 0;
     for (const action of this.#afterReadingActions.splice(0)) action();
 
-    const batch = this.#waiting.slice(this.#nextWaiting, this.#nextWaiting + STARTS_PER_TURN);
-    this.#nextWaiting += batch.length;
+    const batch = this.#waiting.splice(0, STARTS_PER_TURN);
     this.#starts = batch.length;
-    if (this.#nextWaiting * 2 >= this.#waiting.length) {
-      this.#waiting = this.#waiting.slice(this.#nextWaiting);
-      this.#nextWaiting = 0;
-    }
     for (const send of batch) send();
     if (this.#waiting.length > 0) this.#schedule();
   }

@@ -17,7 +17,7 @@ interface SharedSocket {
   overflow: OverflowDetector;
 }
 
-/** Carries any number of conversations on a few sockets. A datagram counts only if the server that was asked sent it. */
+/** Carries any number of conversations on a few sockets, and matches replies by their sender. */
 export class UdpTransport {
   readonly #queue = new SendQueue();
   readonly #sockets = {udp4: new Set<SharedSocket>(), udp6: new Set<SharedSocket>()};

@@ -11,7 +11,6 @@ import {
   MAX_REQUEST_BYTES,
   TYPE,
 } from '../../../protocol/dqp/packet.ts';
-import type {Body} from './bodies.ts';
 import {Cookies} from '../../host/request-limits.ts';
 import {type Responder, type ResponderContext, SILENCE} from '../../host/responder.ts';
 
@@ -21,34 +20,20 @@ const INFO_REQUEST: DqpRequest = {sections: ['info']};
 export function dqpResponder({limits, dqpBody}: ResponderContext): Responder {
   // Godot's integers are signed, so the top bit stays clear.
   const cookies = new Cookies((digest) => digest.readBigUInt64LE() >> 1n || 1n);
-  const encoded = new WeakMap<Body, {plain: Buffer; gzip?: Buffer}>();
   let responseId = 0;
-  // Most clients send the very same request.
-  let last = {text: '', request: INFO_REQUEST};
 
-  function result({flags, transactionId, cookie, payload: asked}: DqpPacket): Buffer[] {
-    const text = asked.toString();
-    if (text !== last.text) last = {text, request: parseRequest(text) ?? INFO_REQUEST};
-    const body = dqpBody(last.request);
-    let forms = encoded.get(body);
-    if (!forms) encoded.set(body, (forms = {plain: Buffer.from(body.text)}));
-    const {plain} = forms;
-    const tryGzip = flags & FLAG.acceptGzip && plain.length > FRAGMENT_BYTES;
-    const gzip = tryGzip ? (forms.gzip ??= gzipSync(plain)) : plain;
+  function result({transactionId, cookie, ...request}: DqpPacket): Buffer[] {
+    const body = dqpBody(parseRequest(request.payload.toString()) ?? INFO_REQUEST);
+    const plain = (body.bytes ??= Buffer.from(body.text));
+    const tryGzip = request.flags & FLAG.acceptGzip && plain.length > FRAGMENT_BYTES;
+    const gzip = tryGzip ? (body.gzip ??= gzipSync(plain)) : plain;
     const payload = gzip.length < plain.length ? gzip : plain;
     if (payload.length > MAX_PAYLOAD_BYTES) {
       return [encodePacket({type: TYPE.error, transactionId, payload: overQuota(payload.length)})];
     }
     responseId = (responseId + 1) >>> 0;
-    const replyFlags = payload === plain ? 0 : FLAG.gzip;
-    return encodeFragments({
-      type: TYPE.result,
-      flags: replyFlags,
-      transactionId,
-      responseId,
-      cookie,
-      payload,
-    });
+    const flags = payload === plain ? 0 : FLAG.gzip;
+    return encodeFragments({type: TYPE.result, flags, transactionId, responseId, cookie, payload});
   }
 
   return (datagram, peer) => {

@@ -9,24 +9,26 @@ import {perPublicStatus, type PublicStatus} from '../../host/public-status.ts';
 const MAX_CACHED_BODIES = 16;
 const MAX_UNKNOWN_REPORTED = 16;
 
-/** A reply's JSON. The same object comes back while it holds, so that a transport can cache by it. */
-export interface Body {
+/** A reply's JSON. It is reused until the status changes, and so are the encodings that UDP adds to it. */
+export interface ReplyBody {
   text: string;
+  bytes?: Buffer;
+  gzip?: Buffer;
 }
 
 /** DQP's view of one public status. */
-interface Revision {
+interface DqpView {
   stamp: {rev: number; etag: string; ts: number};
   sections: Sections;
   truncated: string[];
-  bodies: Map<string, Body>;
+  bodies: Map<string, ReplyBody>;
 }
 
 /** Answers DQP requests, whichever transport they came by. */
 export class DqpBodies {
   readonly #publicStatus: () => PublicStatus;
   readonly #options: Pick<QueryHostOptions, 'secret' | 'volatileKeys'>;
-  readonly #revisionOf = perPublicStatus((publicStatus) => this.#publish(publicStatus));
+  readonly #viewOf = perPublicStatus((publicStatus) => this.#publish(publicStatus));
   readonly #startedAtMs = performance.now();
   #queriesAnswered = 0;
   /** Counting from 1, a restarted server would often claim the revision that a client already holds. */
@@ -38,22 +40,22 @@ export class DqpBodies {
     this.#options = options;
   }
 
-  answer(request: DqpRequest): Body {
-    const revision = this.#revisionOf(this.#publicStatus());
-    const isUnchanged = request.if_rev === revision.stamp.rev;
+  answer(request: DqpRequest): ReplyBody {
+    const view = this.#viewOf(this.#publicStatus());
+    const isUnchanged = request.if_rev === view.stamp.rev;
     const key = isUnchanged ? '' : JSON.stringify(request.sections);
-    let body = revision.bodies.get(key);
+    let body = view.bodies.get(key);
     if (!body) {
-      const members = isUnchanged ? {unchanged: true} : select(revision, request.sections);
-      body = {text: sortedJson({...revision.stamp, ...members})};
-      if (revision.bodies.size < MAX_CACHED_BODIES) revision.bodies.set(key, body);
+      const members = isUnchanged ? {unchanged: true} : select(view, request.sections);
+      body = {text: sortedJson({...view.stamp, ...members})};
+      if (view.bodies.size < MAX_CACHED_BODIES) view.bodies.set(key, body);
     }
     this.#queriesAnswered++;
     const {secret} = this.#options;
     return secret === undefined ? body : {text: signBody(body.text, secret)};
   }
 
-  #publish(publicStatus: PublicStatus): Revision {
+  #publish(publicStatus: PublicStatus): DqpView {
     const truncated = [
       ...(publicStatus.hasUnlistedPlayers ? ['players'] : []),
       ...(publicStatus.statistics?.truncated ?? []),
@@ -74,7 +76,7 @@ export class DqpBodies {
   }
 }
 
-function select({sections, truncated}: Revision, requested: readonly string[]): object {
+function select({sections, truncated}: DqpView, requested: readonly string[]): object {
   const names = new Set(requested);
   const known = SECTION_NAMES.filter((name) => names.delete(name));
   const cut = known.filter((name) => truncated.includes(name));

@@ -3,7 +3,7 @@ import type {PublicStatus} from '../../host/public-status.ts';
 
 export type Sections = Partial<Record<SectionName, unknown>>;
 
-export interface Counters {
+interface Counters {
   uptimeSeconds: number;
   queriesAnswered: number;
 }

@@ -16,7 +16,6 @@ import type {Conversation} from '../../query/conversation.ts';
 import {MAX_BYTES} from '../../query/limits.ts';
 import type {Answer, QueryOptions} from '../../query/types.ts';
 
-const CHALLENGE_REQUEST = encodeChallenge(0);
 const TOKEN_RESET = encodeQuery({token: 0, version: 1, chunks: CHUNK.info});
 
 type ChunkName = keyof typeof CHUNK;
@@ -67,7 +66,7 @@ export async function askSqp(conversation: Conversation, options: QueryOptions):
 async function fetchPayload(conversation: Conversation, name: ChunkName, version: number): Promise<Buffer> {
   const reassembly = new Reassembly((name === 'info' ? MAX_BYTES.info : MAX_BYTES.lists).received);
   try {
-    const token = await conversation.ask(CHALLENGE_REQUEST, decodeChallenge);
+    const token = await conversation.ask(encodeChallenge(0), decodeChallenge);
     return await conversation.ask(encodeQuery({token, version, chunks: CHUNK[name]}), (datagram) => {
       const part = decodeResponse(datagram, token);
       return part && reassembly.add(part);
