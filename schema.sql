@@ -4,36 +4,44 @@
 
 -- One row for each address and port.
 CREATE TABLE IF NOT EXISTS muster_servers (
-  endpoint VARCHAR(48) NOT NULL PRIMARY KEY,
+  endpoint VARCHAR(64) NOT NULL PRIMARY KEY,
   id VARCHAR(16) NOT NULL,
-  -- The units of the caps: the IPv4 address twice, or the IPv6 /48 and /64.
+  -- The units that the caps count: both are the IPv4 address, or else the IPv6 /48 and /64.
   site VARCHAR(24) NOT NULL,
   network VARCHAR(24) NOT NULL,
-  -- The posted fields, as the list shows them.
+  -- The posted fields, as JSON.
   listing MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  -- 0 if the server has no Details.
   detailsRevision BIGINT NOT NULL,
   -- A hash of the whitelisted key that the server posted, or empty.
   keyHash VARCHAR(22) NOT NULL,
   -- On a second-tier master: 1 if the primary lists the server as official.
   markedByPrimary SMALLINT NOT NULL,
-  -- timed, event, copy or stopped.
-  lifetime VARCHAR(7) NOT NULL,
-  seenMs BIGINT NOT NULL,
+  -- Which rule keeps the server on the list: see server/model/lifecycle.ts.
+  lifetime VARCHAR(16) NOT NULL,
   -- When the server left the list while its row stayed; 0 while it is listed.
   hiddenMs BIGINT NOT NULL,
-  -- The protocol and port that the checker asks, and the step that set them.
-  target VARCHAR(10) NOT NULL,
+  -- What the checker asks, and the step of the feed in which that last changed.
+  queryProtocol VARCHAR(32) NOT NULL,
+  queryPort INT NOT NULL,
   targetStep BIGINT NOT NULL,
-  -- The checker's columns.
+  -- The checker's verdict, and what the last answer said, as JSON or empty.
   status VARCHAR(7) NOT NULL,
-  liveCounts VARCHAR(64) NOT NULL,
-  -- Plain indexes, in the one syntax that MySQL and SQLite share.
+  liveFields MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  -- These are plain indexes, written in the one syntax that MySQL and SQLite share.
   UNIQUE (id, endpoint),
   UNIQUE (site, network, endpoint)
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 
+-- When each server last posted. Most heartbeats change nothing else, and MySQL's binary log records whole rows,
+-- so this is a table of its own.
+CREATE TABLE IF NOT EXISTS muster_last_posts (
+  endpoint VARCHAR(64) NOT NULL PRIMARY KEY,
+  postedMs BIGINT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
 CREATE TABLE IF NOT EXISTS muster_details (
-  endpoint VARCHAR(48) NOT NULL PRIMARY KEY,
+  endpoint VARCHAR(64) NOT NULL PRIMARY KEY,
   body MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 

@@ -3,15 +3,15 @@ export interface Cost {
   diskBytes: number;
 }
 
-/** A little under a quarter of a core, and 5 MB a second to a disk, which writes out every version. */
+/** What a publisher may use in each millisecond: about a quarter of a core, and 5 MB a second of a disk. */
 const FULL_RATE: Cost = {cpuMs: 0.24, diskBytes: 5000};
 
-/** A debt is paid off over about this many turns, so that one garbage collection holds nothing up. */
+/** An overrun is made up for over about this many turns, so that one garbage collection delays nothing. */
 const INSTALMENTS = 5;
 
 /** Spaces work out so that, over time, it costs no more than a share of what a publisher may use. */
 export class Allowance {
-  /** Work may start again at this time. After a rest, that is at once. */
+  /** The time at which the next piece of work may start. */
   freeAtMs = 0;
   readonly #share: number;
   #paidUpAtMs = 0;

@@ -7,15 +7,15 @@ import {type Part, textPart} from './gzip-parts.ts';
 import type {SlicedList} from './sliced-list.ts';
 import {type RecordWriter, WindowRecords} from './window-records.ts';
 
-/** A window may hold a quarter of the list's bytes, or this much. Past that, the list itself is the better buy. */
+/** A window may hold a quarter of the list's bytes, or this much. Beyond that, clients may as well fetch the list. */
 const MIN_WINDOW_BYTES = 256 * 1024;
-/** Windows start at marks, which are kept at most this often. */
-const MARK_INTERVAL_MS = 250;
-/** In records. The narrowest window is rewritten all the time; the others are better served by tight compression. */
+/** A window can start only at a checkpoint, and checkpoints are kept at most this often. */
+const CHECKPOINT_INTERVAL_MS = 250;
+/** Records in a slice. Short slices suit the window that is rewritten all the time, and long ones compress better. */
 const SLICE_LENGTH = {narrowest: 256, wider: 4096};
 
-/** The end of a read. */
-interface Mark {
+/** The revision that one read of the feed reached. */
+interface Checkpoint {
   read: number;
   revision: number;
   atMs: number;
@@ -24,7 +24,7 @@ interface Mark {
 interface Window {
   seconds: number;
   /** The window starts at the first of these. */
-  marks: [Mark, ...Mark[]];
+  checkpoints: [Checkpoint, ...Checkpoint[]];
   records: WindowRecords;
   written: {since: number; revision: number} | undefined;
 }
@@ -33,16 +33,16 @@ interface Window {
 export class ChangeFiles {
   readonly log = new ChangeLog();
   readonly #list: SlicedList;
-  /** Widest first, the order in which they are written. */
+  /** The windows are kept widest first, which is the order in which they are written. */
   readonly #windows: Window[];
-  #latest: Mark;
+  #latest: Checkpoint;
 
   constructor(list: SlicedList, revision: number, nowMs: number) {
     this.#list = list;
     this.#latest = {read: 0, revision, atMs: nowMs};
     this.#windows = WINDOW_SECONDS.toReversed().map((seconds) => ({
       seconds,
-      marks: [this.#latest],
+      checkpoints: [this.#latest],
       records: new WindowRecords(seconds === WINDOW_SECONDS[0] ? SLICE_LENGTH.narrowest : SLICE_LENGTH.wider),
       written: undefined,
     }));
@@ -54,10 +54,12 @@ export class ChangeFiles {
     this.#latest = {read: this.log.read, revision, atMs: nowMs};
     const changed = this.log.endRead();
     for (const window of this.#windows) {
-      // A mark's time is the last at which its revision was current, and so could have reached a client.
-      if (nowMs - (window.marks.at(-1)?.atMs ?? 0) >= MARK_INTERVAL_MS) window.marks.push(previous);
+      // A checkpoint's time is the last at which its revision was current, and so could have reached a client.
+      if (nowMs - (window.checkpoints.at(-1)?.atMs ?? 0) >= CHECKPOINT_INTERVAL_MS)
+        window.checkpoints.push(previous);
       for (const record of changed) window.records.moveToEnd(record);
-      while (window.marks[1] && nowMs - window.marks[1].atMs > window.seconds * 1000) window.marks.shift();
+      while (window.checkpoints[1] && nowMs - window.checkpoints[1].atMs > window.seconds * 1000)
+        window.checkpoints.shift();
       this.#trim(window);
     }
   }
@@ -69,10 +71,10 @@ export class ChangeFiles {
     for (const window of this.#windows.toReversed()) {
       if (window.written && window.written.revision >= narrowerSince) break;
       due.unshift([window, this.#body(window)]);
-      narrowerSince = window.marks[0].revision;
+      narrowerSince = window.checkpoints[0].revision;
     }
     for (const [window, body] of due) {
-      const Since = window.marks[0].revision;
+      const Since = window.checkpoints[0].revision;
       const wider = this.#windows.slice(0, this.#windows.indexOf(window)).toReversed();
       const Wider = wider.map(({seconds, written}) => ({Seconds: seconds, Since: written?.since}));
       const start = textPart(JSON.stringify({...header, Since, Wider}).slice(0, -1));
@@ -82,16 +84,16 @@ export class ChangeFiles {
   }
 
   #trim(window: Window): void {
-    for (const record of window.records.dropUntil(window.marks[0].read)) {
+    for (const record of window.records.dropUntil(window.checkpoints[0].read)) {
       if (!this.#windows.some(({records}) => records.has(record))) this.log.forget(record);
     }
   }
 
   #body(window: Window): Part[] {
     const maxBytes = Math.max(MIN_WINDOW_BYTES, this.#list.bytes / 4);
-    const parts = window.records.render(this.#writerSince(window.marks[0].read), maxBytes);
+    const parts = window.records.render(this.#writerSince(window.checkpoints[0].read), maxBytes);
     if (parts) return parts;
-    window.marks = [this.#latest];
+    window.checkpoints = [this.#latest];
     this.#trim(window);
     return this.#body(window);
   }

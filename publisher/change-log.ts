@@ -1,4 +1,4 @@
-import type {Entry} from './entry.ts';
+import type {Entry} from './feed.ts';
 
 /** An entry with a longer changed value is sent whole, so that the log never holds a second copy of the list. */
 const MAX_PATCH_LENGTH = 256;
@@ -6,10 +6,10 @@ const MAX_PATCH_LENGTH = 256;
 /** What happened to one ID lately. */
 export interface ChangeRecord {
   id: string;
-  /** The read, counted from 1, that last changed it, and the last that replaced or removed it as a whole. */
+  /** Reads of the feed are numbered from 1. These are the last that changed it, and that replaced or removed it. */
   read: number;
   wholeRead: number;
-  /** For each field changed since then: the read, and `,"Name":value`. */
+  /** For each field that has changed since `wholeRead`, the read that changed it and its JSON, `,"Name":value`. */
   fields: Map<string, {read: number; json: string}> | undefined;
 }
 
@@ -20,7 +20,7 @@ export class ChangeLog {
   readonly #records = new Map<string, ChangeRecord>();
   #changed: ChangeRecord[] = [];
 
-  /** An entry is new or gone, or what changed in it is not known. */
+  /** Notes that an entry is new or gone, or changed in an unknown way, so that it must be sent whole. */
   noteWhole(id: string): void {
     const record = this.#touch(id);
     record.wholeRead = this.read;

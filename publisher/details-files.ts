@@ -1,8 +1,7 @@
 import {SERVER_ID_PATTERN} from '../protocol/list.ts';
 import {DETAILS_FOLDER, detailsFile} from '../protocol/published.ts';
 import type {Directory} from './directory.ts';
-import type {ShownRow} from './entry.ts';
-import type {DetailsReader} from './feed.ts';
+import type {DetailsReader, Shown} from './feed.ts';
 
 const UNKNOWN_REVISION = -1;
 const ownFile = new RegExp(`^(${SERVER_ID_PATTERN})[.]json`);
@@ -20,16 +19,14 @@ export class DetailsFiles {
     }
   }
 
-  async update(rows: ShownRow[], readDetails: DetailsReader): Promise<void> {
-    for (const {id, detailsRevision} of rows) if (detailsRevision === 0) this.remove(id);
-    const outdated = rows.filter(
-      ({id, detailsRevision}) => detailsRevision !== (this.#revisions.get(id) ?? 0),
-    );
+  async update(shown: Shown[], readDetails: DetailsReader): Promise<void> {
+    for (const {id, entry} of shown) if (entry.DetailsRevision === undefined) this.remove(id);
+    const outdated = shown.filter(({id, entry}) => entry.DetailsRevision !== this.#revisions.get(id));
     if (outdated.length === 0) return;
     const bodies = await readDetails(outdated.map(({endpoint}) => endpoint));
-    for (const {id, endpoint, detailsRevision} of outdated) {
+    for (const {id, endpoint, entry} of outdated) {
       this.#directory.write(detailsFile(id), bodies.get(endpoint) ?? '{}');
-      this.#revisions.set(id, detailsRevision);
+      this.#revisions.set(id, entry.DetailsRevision ?? UNKNOWN_REVISION);
     }
   }
 

@@ -1,11 +1,26 @@
+import type {ListEntry} from '../protocol/list.ts';
 import type {Sample} from '../protocol/published.ts';
-import type {ShownRow} from './entry.ts';
+
+/** An entry without `LastSeen`, which changes far more often than the rest. */
+export type Entry = Omit<ListEntry, 'LastSeen'>;
+
+/** When a server last posted from one of its addresses. */
+export interface LastPost {
+  id: string;
+  endpoint: string;
+  postedMs: number;
+}
+
+/** An entry, and the address whose fields it shows. */
+export interface Shown extends LastPost {
+  entry: Entry;
+}
 
 export interface EntryChange {
   id: string;
-  /** All of its listed rows; none if it is gone. */
-  rows: ShownRow[];
-  /** It changed more than once since the last read, so another publisher may have shown a state between. */
+  /** Undefined if the entry has left the list. */
+  shown: Shown | undefined;
+  /** Whether it changed more than once since the last read. Another publisher may have shown a state in between. */
   skippedStates: boolean;
 }
 
@@ -13,7 +28,7 @@ export interface EntryChange {
 export type DetailsReader = (endpoints: string[]) => Promise<Map<string, string>>;
 
 export interface FeedSink {
-  /** Forget everything: all that exists follows. */
+  /** Tells the sink to forget what it knows, because every entry follows. */
   restart(): void;
   take(changes: EntryChange[], readDetails: DetailsReader): Promise<void>;
 }
@@ -22,11 +37,9 @@ export interface FeedHead {
   epoch: string;
   revision: number;
   masters: string[];
-  /** By the clock of `seenMs`. */
+  /** The time by the database's clock. */
   nowMs: number;
 }
-
-export type Sighting = Pick<ShownRow, 'id' | 'endpoint' | 'seenMs'>;
 
 /** Where a publisher gets its facts. */
 export interface Feed {
@@ -36,7 +49,7 @@ export interface Feed {
   startOver(): void;
   /** Makes the next read replace this epoch, whose revisions can no longer be trusted. */
   abandonEpoch(epoch: string): void;
-  seenSince(sinceMs: number): Promise<Sighting[]>;
-  /** Raises the stored sample of that time to this one, drops the ones that are too old, and gives the rest, oldest first. */
+  postedSince(sinceMs: number): Promise<LastPost[]>;
+  /** Raises the stored sample of that time to this one, drops those that are too old, and gives the rest, oldest first. */
   keepSample(sample: Sample, oldestSeconds: number): Promise<Sample[]>;
 }

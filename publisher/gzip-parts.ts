@@ -1,5 +1,4 @@
 import {constants, crc32, deflateRawSync} from 'node:zlib';
-import {copyOver} from './copy-over.ts';
 
 /** A stretch of a file, and the same stretch deflated so that it can stand anywhere in a gzip stream. */
 export interface Part {
@@ -17,20 +16,15 @@ export function compressionLevel(bytes: number): number {
   return bytes > MUCH_TO_COMPRESS ? 2 : 6;
 }
 
-export function textPart(text: string | Buffer, level?: number): Part {
-  return makePart(Buffer.from(text), level);
+export function textPart(text: string | Buffer, level = 6): Part {
+  const plain = typeof text === 'string' ? Buffer.from(text) : text;
+  // The result keeps its whole output chunk alive, and the default chunk of 16 KiB is far larger than a slice needs.
+  const chunkSize = constants.Z_MIN_CHUNK + (plain.length >> 2);
+  return {plain, deflated: deflateRawSync(plain, {level, chunkSize, finishFlush: constants.Z_SYNC_FLUSH})};
 }
 
 export function joinParts(parts: Part[], separator: Part): Part[] {
   return parts.flatMap((part) => [separator, part]).slice(1);
-}
-
-/** A `replaced` part must not be used again: the new one may take over its memory. */
-export function makePart(plain: Buffer, level = 6, replaced?: Part): Part {
-  // The default chunk of 16 KiB for each slice would soon set off a full garbage collection.
-  const chunkSize = constants.Z_MIN_CHUNK + (plain.length >> 2);
-  const output = deflateRawSync(plain, {level, chunkSize, finishFlush: constants.Z_SYNC_FLUSH});
-  return {plain, deflated: copyOver(replaced?.deflated, output)};
 }
 
 /** One ordinary gzip member, which any client can read, without compressing anything again. */

@@ -1,14 +1,13 @@
 import {ChangeFiles} from './change-files.ts';
 import type {DetailsFiles} from './details-files.ts';
-import {buildEntry, byBestAddress, type Entry, type ShownRow} from './entry.ts';
-import type {DetailsReader, EntryChange, Feed, FeedHead, FeedSink} from './feed.ts';
+import type {DetailsReader, Entry, EntryChange, Feed, FeedHead, FeedSink, Shown} from './feed.ts';
 import {SlicedList} from './sliced-list.ts';
 
 /** What a publisher knows, kept up to date from the feed. */
 export class ListingState implements FeedSink {
   list = new SlicedList();
   readonly #details: DetailsFiles;
-  /** Absent from a restart of the feed until that read is complete. */
+  /** This is undefined from a restart of the feed until that read is complete. */
   #changeFiles: ChangeFiles | undefined;
 
   constructor(details: DetailsFiles) {
@@ -30,27 +29,21 @@ export class ListingState implements FeedSink {
   }
 
   async take(changes: EntryChange[], readDetails: DetailsReader): Promise<void> {
-    const shown: ShownRow[] = [];
-    for (const change of changes) {
-      const [best] = change.rows.sort(byBestAddress);
-      if (best) {
-        this.#put(change, best);
-        shown.push(best);
-      } else {
-        this.#remove(change.id);
-      }
+    for (const {id, shown, skippedStates} of changes) {
+      if (shown) this.#put(shown, skippedStates);
+      else this.#remove(id);
     }
-    await this.#details.update(shown, readDetails);
+    const listed = changes.flatMap(({shown}) => shown ?? []);
+    await this.#details.update(listed, readDetails);
   }
 
-  #put({id, rows, skippedStates}: EntryChange, best: ShownRow): void {
-    const entry = buildEntry(best, rows);
+  #put({id, entry, endpoint, postedMs}: Shown, skippedStates: boolean): void {
     const log = this.#changeFiles?.log;
     const before = log && !skippedStates ? this.list.textOf(id) : undefined;
     if (before === undefined) log?.noteWhole(id);
     else log?.noteDifference(JSON.parse(before) as Entry, entry);
     const players = entry.SQPStatus === 'offline' ? undefined : (entry.Players ?? 0);
-    this.list.set(id, JSON.stringify(entry), {endpoint: best.endpoint, seenMs: best.seenMs, players});
+    this.list.set(id, JSON.stringify(entry), {endpoint, seenMs: postedMs, players});
   }
 
   #remove(id: string): void {

@@ -7,10 +7,10 @@ const IDLE_AFTER_MS = 2000;
 const IDLE_POLL_MS = 50;
 const BUSY_POLL_MS = 80;
 
-export interface PacerOptions {
+interface PacerOptions {
   /** How often `LastSeen` and `GeneratedAt` are brought up to date. */
   refreshMs: number;
-  /** Told, for each list, how long its oldest change had waited in the publisher. */
+  /** Is told, for each list that is written, how long its oldest change had waited in the publisher. */
   onPublish?: (lagSeconds: number) => void;
 }
 
@@ -62,7 +62,7 @@ export class Pacer {
 
   #pollMs(nowMs: number): number {
     if (nowMs - this.#changedMs > IDLE_AFTER_MS) return IDLE_POLL_MS;
-    // Each poll takes from what the list is waiting for, so the longer that wait, the fewer polls.
+    // Polls use up the same allowance as the list, so they are made less often while the list has to wait.
     return Math.max(VERSION_TICK_MS, Math.min(BUSY_POLL_MS, (this.#forAll.freeAtMs - nowMs) / 2));
   }
 

@@ -8,17 +8,17 @@ import type {Feed, FeedHead} from './feed.ts';
 import {recordHistory} from './history.ts';
 import {ListingState} from './listing-state.ts';
 
-/** A post's time is taken before its commit, so sightings are read again from this much earlier. */
+/** A post's time is taken before its commit, so the times of posts are read again from this much earlier. */
 const COMMIT_MARGIN_MS = 10_000;
 
-export interface PublisherOptions {
+interface PublisherOptions {
   feed: Feed;
   directory: Directory;
   /** Files that never change, by name: the web page and its settings. */
   fixedFiles: Map<string, string | Buffer>;
 }
 
-/** Turns the feed into files. `Pacer` decides when each step runs. A step that fails can be run again. */
+/** Turns the feed into files. `Pacer` decides when each method runs. A method that fails can be run again. */
 export class Publisher {
   /** When the oldest change that `list.json` lacks was read; undefined while it lacks none. */
   listBehindSinceMs: number | undefined;
@@ -26,7 +26,7 @@ export class Publisher {
   #state: ListingState | undefined;
   #head: FeedHead | undefined;
   #changeFilesBehind = false;
-  #sightedUntilMs = 0;
+  #postsReadUntilMs = 0;
 
   constructor(options: PublisherOptions) {
     this.#options = options;
@@ -43,7 +43,7 @@ export class Publisher {
       return this.follow();
     }
     this.#head = head;
-    if (restarted) this.#sightedUntilMs = head.nowMs;
+    if (restarted) this.#postsReadUntilMs = head.nowMs;
     const changed = restarted || head.revision !== previous?.revision;
     if (changed) this.#fallBehind();
     if (this.#changeFilesBehind) changeFiles.write(directory, headerOf(head));
@@ -51,27 +51,29 @@ export class Publisher {
     return changed;
   }
 
-  /** Only after a `follow` that succeeded. */
+  /** This must come after a `follow` that succeeded. */
   writeList(): void {
     if (!this.#state || !this.#head) return;
     this.#options.directory.writeParts(LIST_FILE, this.#state.list.render(headerOf(this.#head)));
     this.listBehindSinceMs = undefined;
   }
 
-  /** Writes the history, and has the next steps bring `LastSeen` and `GeneratedAt` up to date. */
+  /** Writes the history, and has the next `follow` and `writeList` bring `LastSeen` and `GeneratedAt` up to date. */
   async refresh(): Promise<void> {
     if (!this.#state || !this.#head) return;
     const {feed, directory} = this.#options;
     const {list} = this.#state;
-    for (const {id, endpoint, seenMs} of await feed.seenSince(this.#sightedUntilMs - COMMIT_MARGIN_MS)) {
-      list.noteSeen(id, endpoint, seenMs);
+    for (const {id, endpoint, postedMs} of await feed.postedSince(
+      this.#postsReadUntilMs - COMMIT_MARGIN_MS,
+    )) {
+      list.noteSeen(id, endpoint, postedMs);
     }
-    this.#sightedUntilMs = this.#head.nowMs;
+    this.#postsReadUntilMs = this.#head.nowMs;
     this.#fallBehind();
     directory.write(HISTORY_FILE, JSON.stringify(await recordHistory(feed, list.totals(), this.#head.nowMs)));
   }
 
-  /** Someone who emptied the directory took more than the file that failed. */
+  /** If the directory was emptied, the other files are gone too, so write them all again. */
   noteFailure(error: unknown): void {
     if (codeOf(error) === 'directory_gone') this.#state = undefined;
   }
@@ -94,7 +96,7 @@ function headerOf({epoch, revision, masters}: FeedHead): ListHeader {
   return {Epoch: epoch, Revision: revision, GeneratedAt: formatTime(Date.now()), Masters: masters};
 }
 
-/** What an earlier publisher got to, which shows whether the database was restored in between. */
+/** Reads the revision that the last publisher reached, which shows whether the database was restored since. */
 function readPublishedHead(directory: Directory): Pick<FeedHead, 'epoch' | 'revision'> | undefined {
   const text = directory.read(changeFile(WINDOW_SECONDS[0])) ?? '';
   const [, epoch, revision] = /^\{"Epoch":"(\w+)","Revision":(\d+)/.exec(text) ?? [];

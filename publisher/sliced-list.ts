@@ -1,6 +1,5 @@
 import {formatTime, type ListHeader} from '../protocol/list.ts';
-import {copyOver} from './copy-over.ts';
-import {compressionLevel, joinParts, makePart, type Part, textPart} from './gzip-parts.ts';
+import {compressionLevel, joinParts, type Part, textPart} from './gzip-parts.ts';
 
 const SLICE = {entries: 64, bytes: 48 * 1024};
 const MAX_WAITING_BYTES = 4 * 2 ** 20;
@@ -15,7 +14,7 @@ interface Slice {
   bytes: number;
   /** The entries live here, outside the JavaScript heap. */
   plain: Buffer;
-  /** Outdated unless it was made from this very `plain`. */
+  /** The deflated slice, which is out of date unless it was made from the current `plain`. */
   part: Part | undefined;
 }
 
@@ -25,7 +24,7 @@ interface Slot {
   text: string | undefined;
   start: number;
   bytes: number;
-  /** The row that the entry shows. */
+  /** The address whose fields the entry shows. */
   endpoint: string;
   seenMs: number;
   seenChanged: boolean;
@@ -33,7 +32,7 @@ interface Slot {
   players: number | undefined;
 }
 
-export type EntryFacts = Pick<Slot, 'endpoint' | 'seenMs' | 'players'>;
+type EntryFacts = Pick<Slot, 'endpoint' | 'seenMs' | 'players'>;
 
 /** The entries of `list.json`, in slices that are each serialised and deflated only when they change. */
 export class SlicedList {
@@ -43,7 +42,6 @@ export class SlicedList {
   readonly #withRoom = new Set<Slice>();
   readonly #dirty = new Set<Slice>();
   #waitingBytes = 0;
-  #scratch: Buffer = Buffer.alloc(0);
 
   has(id: string): boolean {
     return this.#slots.has(id);
@@ -116,7 +114,7 @@ export class SlicedList {
     const slices = [...this.#slices];
     const outdated = slices.filter(({plain, part}) => part?.plain !== plain);
     const level = compressionLevel(outdated.reduce((sum, {bytes}) => sum + bytes, 0));
-    for (const slice of outdated) slice.part = makePart(slice.plain, level, slice.part);
+    for (const slice of outdated) slice.part = textPart(slice.plain, level);
     const start = textPart(`${JSON.stringify(header).slice(0, -1)},"Servers":[\n`);
     return [
       start,
@@ -132,7 +130,7 @@ export class SlicedList {
   #settle(): void {
     for (const slice of this.#dirty) {
       if (slice.slots.length > 0) {
-        slice.plain = copyOver(slice.plain, renderSlice(slice, this.#scratchFor(slice)));
+        slice.plain = renderSlice(slice);
       } else {
         this.#slices.delete(slice);
         this.#withRoom.delete(slice);
@@ -140,12 +138,6 @@ export class SlicedList {
     }
     this.#dirty.clear();
     this.#waitingBytes = 0;
-  }
-
-  #scratchFor({slots, bytes}: Slice): Buffer {
-    const length = bytes + (slots.length - 1) * SEPARATOR.length;
-    if (length > this.#scratch.length) this.#scratch = Buffer.allocUnsafeSlow(2 * length);
-    return this.#scratch.subarray(0, length);
   }
 
   #sliceWithRoom(): Slice {
@@ -164,7 +156,8 @@ export class SlicedList {
   }
 }
 
-function renderSlice({slots, plain: previous}: Slice, plain: Buffer): Buffer {
+function renderSlice({slots, bytes, plain: previous}: Slice): Buffer {
+  const plain = Buffer.allocUnsafeSlow(bytes + (slots.length - 1) * SEPARATOR.length);
   let offset = 0;
   for (const slot of slots) {
     if (offset > 0) offset += plain.write(SEPARATOR, offset, 'latin1');
@@ -179,7 +172,7 @@ function renderSlice({slots, plain: previous}: Slice, plain: Buffer): Buffer {
   return plain;
 }
 
-/** Of one length whatever the time, so that it can be overwritten in place. */
+/** The suffix has the same length for any time, so that it can be overwritten in place. */
 function seenSuffix(seenMs: number): string {
   return `,"LastSeen":"${formatTime(seenMs)}"}`;
 }

@@ -13,12 +13,12 @@ const OPENINGS = MEMBERS.map((member, index) => ({
   opening: textPart(`${index > 0 ? ']' : ''},"${member}":[`),
 }));
 const END = textPart(']}\n');
-/** For choosing how hard to compress: a record is mostly its random ID, and as slow as this much of the list. */
+/** One record, which is mostly its random ID, takes as long to compress as this many bytes of the list. */
 const RECORD_WEIGHT_BYTES = 200;
 
 interface Slice {
   records: Set<ChangeRecord>;
-  /** Kept until a record comes or goes. As the window moves on, they say more than is needed, never less. */
+  /** The deflated records, kept until one comes or goes. They may then hold older changes too, which is harmless. */
   parts: Map<Member, Part> | undefined;
 }
 

@@ -1,5 +1,5 @@
 import type {Logger} from 'pino';
-import {messageOf, MusterError} from '../common/errors.ts';
+import {failureLog} from './log.ts';
 
 const RETRY_MS = 500;
 
@@ -10,10 +10,7 @@ export interface Repeated {
   stop(): Promise<void>;
 }
 
-/**
- * Runs `work` again and again, resting for the milliseconds that it gives. A failure is logged once, however
- * long it lasts, and so is the recovery.
- */
+/** Runs `work` again and again, resting for the milliseconds that it gives. Logs failures and the recovery. */
 export function repeat(
   task: string,
   log: Logger,
@@ -21,6 +18,7 @@ export function repeat(
   retryMs = RETRY_MS,
 ): Repeated {
   let isFailing = false;
+  let logFailure = failureLog(log, task);
   let isStopped = false;
   let running: Promise<void> | undefined;
   let timer = setTimeout(begin);
@@ -33,12 +31,13 @@ export function repeat(
     let restMs = retryMs;
     try {
       restMs = await work();
-      if (isFailing) log.info({task}, 'working again');
+      if (isFailing) {
+        log.info({task}, 'working again');
+        logFailure = failureLog(log, task);
+      }
       isFailing = false;
     } catch (error) {
-      // Only a failure that we did not foresee is worth its stack.
-      if (!isFailing && !isStopped)
-        log.error({task, err: error instanceof MusterError ? undefined : error}, messageOf(error));
+      if (!isStopped) logFailure(error);
       isFailing = true;
     }
     if (!isStopped) timer = setTimeout(begin, Math.max(1, Math.ceil(restMs)));

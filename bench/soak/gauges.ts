@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import {request} from '../../test/helpers/http.ts';
 
 const MB = 2 ** 20;
-const TABLES = ['servers', 'details', 'feed', 'members', 'samples'];
+const TABLES = ['servers', 'last_posts', 'details', 'feed', 'members', 'samples'];
 
 // Each reading is [name, value, slack]. Growth up to the slack, such as one allocator block, is not a leak.
 

@@ -1,33 +1,30 @@
 import {splitHostPort} from '../../protocol/address.ts';
+import type {Server} from '../model/server.ts';
 import type {Registry} from '../registry/registry.ts';
+import {HAS_KEY} from '../registry/rows.ts';
 import type {AccessFiles} from './access-files.ts';
-import type {BanList} from './bans.ts';
-import type {Whitelist} from './whitelist.ts';
 
-/** Applies the whitelist and the bans to servers that are already listed, and may not post again for hours. */
-export class Enforcer {
-  readonly #files: AccessFiles;
-  readonly #registry: Registry;
-  #appliedWhitelist: Whitelist | undefined;
-  #appliedBans: BanList | undefined;
-
-  constructor(files: AccessFiles, registry: Registry) {
-    this.#files = files;
-    this.#registry = registry;
-  }
-
-  /** Costs nothing unless a file was read anew. */
-  async apply(): Promise<void> {
-    const {whitelist, bans} = this.#files;
-    if (bans !== this.#appliedBans && !bans.isEmpty) {
-      await this.#registry.removeWhere(
-        ({endpoint, id}) =>
-          (bans.ofServer(endpoint, id) ?? bans.ofAddress(splitHostPort(endpoint)?.host ?? '')) !== undefined,
+/**
+ * Gives a function that applies changed bans and keys to the servers that are already listed, since those may not
+ * post again for hours. It costs nothing unless a file was read anew.
+ */
+export function enforcer(files: AccessFiles, registry: Registry): () => Promise<void> {
+  let applied: Partial<Pick<AccessFiles, 'whitelist' | 'bans'>> = {};
+  return async () => {
+    const {whitelist, bans} = files;
+    if (bans !== applied.bans && !bans.isEmpty) {
+      const isBanned = ({endpoint, id}: Server): boolean =>
+        (bans.ofServer(endpoint, id) ?? bans.ofAddress(splitHostPort(endpoint)?.host ?? '')) !== undefined;
+      const banned = (await registry.servers('1')).filter(isBanned);
+      await registry.change(banned, (server) => (isBanned(server) ? undefined : server));
+    }
+    if (whitelist !== applied.whitelist) {
+      const isRevoked = ({keyHash}: Server): boolean => keyHash !== undefined && !whitelist.hasHash(keyHash);
+      const revoked = (await registry.servers(HAS_KEY)).filter(isRevoked);
+      await registry.change(revoked, (server) =>
+        isRevoked(server) ? {...server, keyHash: undefined} : server,
       );
     }
-    this.#appliedBans = bans;
-    if (whitelist !== this.#appliedWhitelist)
-      await this.#registry.revokeKeys((keyHash) => whitelist.hasHash(keyHash));
-    this.#appliedWhitelist = whitelist;
-  }
+    applied = {whitelist, bans};
+  };
 }

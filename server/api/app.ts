@@ -1,40 +1,43 @@
 import Router from '@koa/router';
 import Koa, {type Context} from 'koa';
 import type {Logger} from 'pino';
-import {MusterError} from '../../common/errors.ts';
 import {RateLimiter} from '../../common/rate-limiter.ts';
 import {parseJsonBody} from '../../protocol/heartbeat.ts';
 import {OWN_URL_HEADER, Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
+import type {Intake} from '../intake/intake.ts';
+import {failureLog} from '../log.ts';
 import type {Settings} from '../settings/definitions.ts';
 import type {Roster} from '../tier/roster.ts';
 import {fileServer} from './files.ts';
 import type {Health} from './health.ts';
-import type {Heartbeats} from './heartbeats.ts';
+import {heartbeatHandler} from './heartbeats.ts';
 import {REFUSALS} from './refusals.ts';
 import {ClientAddresses, readBody} from './request.ts';
 
-export interface AppParts {
+interface AppParts {
   settings: Settings;
   log: Logger;
-  heartbeats: Heartbeats;
+  intake: Intake;
   health: Health;
   roster: Roster;
   onHeartbeat: (outcome: RefusalCode | 'success') => void;
 }
 
-export function createApp({settings, log, heartbeats, health, roster, onHeartbeat}: AppParts): Koa {
+export function createApp({settings, log, intake, health, roster, onHeartbeat}: AppParts): Koa {
   const addresses = new ClientAddresses(settings.server.trustedProxies);
   const logLimiter = new RateLimiter({perSecond: 0.2, burst: 10});
-  // Exact paths only, as in nginx.
+  const logFailure = failureLog(log, 'answering');
+  const takeHeartbeat = heartbeatHandler(settings.server, intake);
+  // Paths must match exactly, as they must in nginx.
   const router = new Router({sensitive: true, strict: true});
 
   router.post('/heartbeat', async (context) => {
     let ip: string | undefined;
     try {
       ip = addresses.of(context.req);
-      const reply = await heartbeats.take(context.req, ip);
+      const reply = await takeHeartbeat(context.req, ip);
       if (reply.masters && settings.server.publicUrl) context.set(OWN_URL_HEADER, settings.server.publicUrl);
-      sendJson(context, 200, reply);
+      context.body = reply;
       onHeartbeat('success');
     } catch (error) {
       const {code, message} = refuse(context, error);
@@ -43,30 +46,31 @@ export function createApp({settings, log, heartbeats, health, roster, onHeartbea
     }
   });
   router.post('/masters', async (context) => {
-    sendJson(context, 200, await roster.take(parseJsonBody(await readBody(context.req))));
+    context.body = await roster.take(parseJsonBody(await readBody(context.req)));
   });
   router.get('/health', async (context) => {
     const report = await health.report(addresses.of(context.req));
     context.set('Cache-Control', 'no-store');
     if (!report.database.alive) context.set('Retry-After', String(REFUSALS.unavailable.retryAfterSeconds));
-    sendJson(context, report.database.alive ? 200 : 503, report);
+    context.status = report.database.alive ? 200 : 503;
+    context.body = report;
   });
 
   function refuse(context: Context, error: unknown): Refusal {
     const refusal = error instanceof Refusal ? error : REFUSALS.unavailable;
-    if (!(error instanceof MusterError) && logLimiter.take('failure') === 0)
-      log.error({err: error}, 'a request failed');
+    if (refusal !== error) logFailure(error);
     if (refusal.retryAfterSeconds) context.set('Retry-After', String(refusal.retryAfterSeconds));
     // The rest of the body was not read, and is not worth reading.
     if (refusal.code === 'too_large') context.set('Connection', 'close');
     context.set('Cache-Control', 'no-store');
-    sendJson(context, REFUSAL_STATUS[refusal.code], refusal);
+    context.status = REFUSAL_STATUS[refusal.code];
+    context.body = refusal.toJSON();
     return refusal;
   }
 
   const sendFile = fileServer(settings.publisher.directory);
   const app = new Koa();
-  // What reaches Koa's own handler is a client that hung up.
+  // Only the errors of clients that hung up reach Koa's own handler, and they are not worth logging.
   app.silent = true;
   app.use((context, next) => next().catch((error: unknown) => refuse(context, error)));
   app.use(router.routes());
@@ -77,17 +81,4 @@ export function createApp({settings, log, heartbeats, health, roster, onHeartbea
     throw REFUSALS.wrongMethod;
   });
   return app;
-}
-
-/** Koa's own setters would look up and check the type and the length each time. */
-function sendJson(context: Context, status: number, value: object): void {
-  const body = JSON.stringify(value);
-  context.respond = false;
-  context.res.writeHead(status, [
-    'Content-Type',
-    'application/json; charset=utf-8',
-    'Content-Length',
-    Buffer.byteLength(body),
-  ]);
-  context.res.end(body);
 }

@@ -1,5 +1,7 @@
+import type {Logger} from 'pino';
 import type {CheckStatus} from '../../protocol/list.ts';
 import type {AccessFiles} from '../access/access-files.ts';
+import {failureLog} from '../log.ts';
 import type {Registry} from '../registry/registry.ts';
 
 /** A survey is reused for this many times its own duration, which bounds what a flood of requests costs. */
@@ -26,13 +28,15 @@ export class Health {
   readonly #registry: Registry;
   readonly #files: AccessFiles;
   readonly #canWrite: () => boolean;
+  readonly #logFailure: (error: unknown) => void;
   #survey: Promise<Survey> | undefined;
   #reuseUntilMs = 0;
 
-  constructor(registry: Registry, files: AccessFiles, canWrite: () => boolean) {
+  constructor(registry: Registry, files: AccessFiles, canWrite: () => boolean, log: Logger) {
     this.#registry = registry;
     this.#files = files;
     this.#canWrite = canWrite;
+    this.#logFailure = failureLog(log, 'health');
   }
 
   async report(clientAddress: string): Promise<HealthReport> {
@@ -50,7 +54,7 @@ export class Health {
   }
 
   async survey(): Promise<Survey> {
-    if (!this.#canWrite()) return withoutDatabase();
+    if (!this.#canWrite() || this.#registry.rejectsPosts) return withoutDatabase();
     if (!this.#survey || performance.now() > this.#reuseUntilMs) this.#survey = this.#askDatabase();
     return this.#survey;
   }
@@ -67,7 +71,8 @@ export class Health {
         publisher: {alive: (await members.alive('publisher')).length > 0},
         checker: {alive: (await members.alive('checker')).length > 0},
       };
-    } catch {
+    } catch (error) {
+      this.#logFailure(error);
       return withoutDatabase();
     } finally {
       this.#reuseUntilMs = performance.now() + Math.min(1000, (performance.now() - startedMs) * REUSE_FACTOR);

@@ -7,7 +7,7 @@ import {REFUSAL_STATUS} from '../../protocol/reply.ts';
 import type {Settings} from '../settings/definitions.ts';
 import {REFUSALS} from './refusals.ts';
 
-/** Each can hold 16 KiB of headers and 16 KiB of body, so this bounds what slow clients can pin. */
+/** Each connection can hold 16 KiB of headers and 16 KiB of body, so this bounds what slow clients can pin. */
 const MAX_CONNECTIONS = 4096;
 const CLOSE_GRACE_MS = 2000;
 
@@ -20,7 +20,7 @@ export function createHttpServer(app: Koa, settings: Settings['server']): Server
       headersTimeout: Math.min(toMs(settings.httpReadHeaderTimeoutSeconds), requestTimeout),
       requestTimeout,
       keepAliveTimeout: toMs(settings.httpIdleTimeoutSeconds),
-      // Node looks at the first two only this often: by default, every 30 s.
+      // Node enforces the first two timeouts only this often, and its default is 30 s.
       connectionsCheckingInterval: 500,
     },
     (request, response) => void handle(request, response),

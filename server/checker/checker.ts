@@ -1,15 +1,22 @@
-import {splitHostPort} from '../../protocol/address.ts';
-import type {QueryProtocol} from '../../protocol/query-protocols.ts';
-import type {CheckResult, TargetRow, TargetSink} from '../registry/checks.ts';
+import {isDeepStrictEqual} from 'node:util';
+import {isQueryProtocol} from '../../protocol/query-protocols.ts';
+import {isChecked} from '../model/lifecycle.ts';
+import type {Check, Server} from '../model/server.ts';
+import type {ServerSink} from '../registry/server-feed.ts';
 import type {ProbeResult, ProbeTarget} from './probe.ts';
 import {isOwnShare} from './share.ts';
 import {Wheel} from './wheel.ts';
 
 const MAX_IN_FLIGHT = 8192;
-/** Of those, begun since the last tick. More answers at once would look like an overflow to the query client. */
+/** The most probes that may start in one tick. The answers to more would overflow the socket's buffer. */
 const MAX_BURST = 768;
 
-export interface CheckerOptions {
+export interface CheckResult {
+  endpoint: string;
+  check: Check;
+}
+
+interface CheckerOptions {
   name: string;
   intervalMs: number;
   failureThreshold: number;
@@ -17,22 +24,23 @@ export interface CheckerOptions {
 }
 
 interface Watched extends ProbeTarget {
-  /** As the database last had it. */
-  stored: TargetRow;
+  endpoint: string;
+  /** The verdict that the database has. */
+  stored: Check;
   isOwn: boolean;
   isInFlight: boolean;
   failures: number;
 }
 
-/** Decides whom to ask when, and what the answers mean. It learns of servers as the sink of a `TargetFeed`. */
-export class Checker implements TargetSink {
+/** Decides whom to ask when, and what the answers mean. It learns of servers from a `ServerFeed`. */
+export class Checker implements ServerSink {
   readonly #options: CheckerOptions;
   readonly #watched = new Map<string, Watched>();
   readonly #waiting = new Set<Watched>();
   readonly #burst = new Set<Watched>();
   readonly #unsaved = new Map<string, CheckResult>();
   readonly #wheel: Wheel<Watched>;
-  /** After a restart of the feed: the servers that it has not named again yet. */
+  /** The servers that the feed has not named again since it restarted. */
   #unconfirmed = new Set<string>();
   #others: string[] = [];
   #inFlight = 0;
@@ -46,18 +54,18 @@ export class Checker implements TargetSink {
     this.#unconfirmed = new Set(this.#watched.keys());
   }
 
-  take(endpoint: string, row: TargetRow | undefined): void {
+  take(endpoint: string, server: Server | undefined): void {
     this.#unconfirmed.delete(endpoint);
     const known = this.#watched.get(endpoint);
-    if (known && row && known.stored.targetStep === row.targetStep && known.stored.target === row.target) {
-      known.stored = row;
+    if (known && isChecked(server) && isSameTarget(known, server)) {
+      known.stored = server.check;
       return;
     }
     if (known) this.#forget(known);
-    if (row) this.#watch(row);
+    if (isChecked(server)) this.#watch(server);
   }
 
-  /** Ends a read of the feed. */
+  /** Tells the checker that a read of the feed is complete. */
   caughtUp(): void {
     for (const endpoint of this.#unconfirmed) this.take(endpoint, undefined);
     this.#send();
@@ -81,7 +89,7 @@ export class Checker implements TargetSink {
     return this.#wheel.tickMs - (nowMs % this.#wheel.tickMs);
   }
 
-  /** Hands over the verdicts that the database lacks. Those of a `record` that fails are kept for the next. */
+  /** Hands over the verdicts that the database lacks. If `record` fails, they are kept for the next try. */
   async save(record: (results: CheckResult[]) => Promise<void>): Promise<void> {
     const results = [...this.#unsaved.values()];
     await record(results);
@@ -90,25 +98,25 @@ export class Checker implements TargetSink {
     }
   }
 
-  #watch(stored: TargetRow): void {
-    const [protocol, port] = stored.target.split(' ') as [QueryProtocol, string];
-    const host = splitHostPort(stored.endpoint)?.host ?? '';
-    const server = {host, port: Number(port), protocol, stored, isOwn: false, isInFlight: false, failures: 0};
-    this.#watched.set(stored.endpoint, server);
+  #watch({endpoint, listing, check}: Server): void {
+    if (!isQueryProtocol(listing.QueryProtocol)) return;
+    const target = {host: listing.IP, port: listing.SQPPort, protocol: listing.QueryProtocol};
+    const server = {...target, endpoint, stored: check, isOwn: false, isInFlight: false, failures: 0};
+    this.#watched.set(endpoint, server);
     this.#wheel.add(server);
     this.#claim(server);
   }
 
   #claim(server: Watched): void {
     const wasOwn = server.isOwn;
-    server.isOwn = isOwnShare(server.stored.endpoint, this.#options.name, this.#others);
+    server.isOwn = isOwnShare(server.endpoint, this.#options.name, this.#others);
     if (!server.isOwn) server.failures = 0;
     else if (!wasOwn && !server.isInFlight && server.stored.status === 'pending') this.#waiting.add(server);
   }
 
   #forget(server: Watched): void {
-    this.#watched.delete(server.stored.endpoint);
-    this.#unsaved.delete(server.stored.endpoint);
+    this.#watched.delete(server.endpoint);
+    this.#unsaved.delete(server.endpoint);
     this.#waiting.delete(server);
     this.#wheel.delete(server);
   }
@@ -125,7 +133,7 @@ export class Checker implements TargetSink {
         const isBurstHalved = this.#burst.delete(server) && this.#burst.size === MAX_BURST / 2;
         // Refilling in batches keeps a long queue from being walked once for each answer.
         if (--this.#inFlight === MAX_IN_FLIGHT / 2 || isBurstHalved) this.#send();
-        if (this.#watched.get(server.stored.endpoint) === server) this.#judge(server, result);
+        if (this.#watched.get(server.endpoint) === server) this.#judge(server, result);
       });
     }
   }
@@ -135,10 +143,18 @@ export class Checker implements TargetSink {
     server.failures = result.kind === 'answered' ? 0 : server.failures + 1;
     if (result.kind !== 'answered' && server.failures < this.#options.failureThreshold) return;
     const status = result.kind === 'answered' ? 'online' : 'offline';
-    const liveCounts = result.kind === 'answered' ? result.liveCounts : '';
-    const {endpoint, targetStep} = server.stored;
-    const latest = this.#unsaved.get(endpoint) ?? server.stored;
-    if (latest.status === status && latest.liveCounts === liveCounts) return;
-    this.#unsaved.set(endpoint, {endpoint, targetStep, status, liveCounts});
+    const liveFields = result.kind === 'answered' ? result.liveFields : undefined;
+    const {endpoint, stored} = server;
+    const latest = this.#unsaved.get(endpoint)?.check ?? stored;
+    if (latest.status === status && isDeepStrictEqual(latest.liveFields, liveFields)) return;
+    this.#unsaved.set(endpoint, {endpoint, check: {targetVersion: stored.targetVersion, status, liveFields}});
   }
+}
+
+function isSameTarget({stored, protocol, port}: Watched, {check, listing}: Server): boolean {
+  return (
+    stored.targetVersion === check.targetVersion &&
+    protocol === listing.QueryProtocol &&
+    port === listing.SQPPort
+  );
 }

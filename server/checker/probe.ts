@@ -11,7 +11,7 @@ export interface ProbeTarget {
 
 /** `inconclusive` is our own trouble, which says nothing about the server. */
 export type ProbeResult =
-  | {kind: 'answered'; liveCounts: string}
+  | {kind: 'answered'; liveFields?: Counts}
   | {kind: 'failed' | 'inconclusive'; error?: unknown};
 
 const COUNT_NAMES = ['Players', 'MaxPlayers', 'Bots'] as const;
@@ -19,22 +19,22 @@ const SERVERS_FAULTS: unknown[] = ['timeout', 'bad_reply', 'unreachable', 'no_co
 
 export function probe(client: QueryClient, target: ProbeTarget, timeoutMs: number): Promise<ProbeResult> {
   return client.query(target, {protocol: target.protocol, timeoutMs, attempts: 1}).then(
-    ({info}) => ({kind: 'answered', liveCounts: trustedCounts(info)}),
+    ({info}) => ({kind: 'answered', liveFields: trustedCounts(info)}),
     (error: unknown) => {
       // A server that answers with an error is there all the same.
-      if (codeOf(error) === 'refused') return {kind: 'answered', liveCounts: ''};
+      if (codeOf(error) === 'refused') return {kind: 'answered'};
       return {kind: SERVERS_FAULTS.includes(codeOf(error)) ? 'failed' : 'inconclusive', error};
     },
   );
 }
 
 /** A count that a heartbeat could not hold is left out, so the posted one shows. */
-function trustedCounts(info: Counts): string {
+function trustedCounts(info: Counts): Counts | undefined {
   const counts: Counts = {};
   for (const name of COUNT_NAMES) {
     const value = info[name] ?? NaN;
     const {minimum, maximum} = STATUS_FIELDS[name];
     if (Number.isInteger(value) && value >= minimum && value <= maximum) counts[name] = value;
   }
-  return Object.keys(counts).length > 0 ? JSON.stringify(counts) : '';
+  return Object.keys(counts).length > 0 ? counts : undefined;
 }

@@ -1,7 +1,7 @@
 const MAX_TICK_MS = 200;
 const MIN_SLOTS = 10;
 
-/** Brings each item round once per interval, with the items spread evenly over it. */
+/** A timing wheel: each item is due once in every interval, and the items are spread evenly over it. */
 export class Wheel<Item> {
   readonly tickMs: number;
   readonly #slotCount: number;

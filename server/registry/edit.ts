@@ -1,83 +1,93 @@
-import type {Scalar, Statement} from '../database/driver.ts';
+import type {Statement} from '../database/driver.ts';
 import type {Transaction} from '../database/session.ts';
-import {
-  CHANGING_COLUMNS,
-  concernsChecker,
-  FIXED_COLUMNS,
-  isListed,
-  looksDifferent,
-  SELECT_SERVERS,
-  type ServerRow,
-} from './rows.ts';
+import {looksDifferent} from '../model/entry.ts';
+import {type Circumstances, isChecked} from '../model/lifecycle.ts';
+import {isListed, type Server} from '../model/server.ts';
+import {decode, encode, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
 import {onlyState, selectState, type State, STATE_COLUMNS} from './state.ts';
 
-const ALL_COLUMNS = ['endpoint', ...CHANGING_COLUMNS, ...FIXED_COLUMNS] as const;
+export type LifecycleSettings = Pick<Circumstances, 'timeoutMs' | 'isSecondTier'>;
+
+/** One endpoint, as it is stored and as the edit has it now. */
+interface Change {
+  endpoint: string;
+  row?: Row;
+  before?: Server;
+  after?: Server | undefined;
+  details?: string | undefined;
+}
 
 /**
- * One transaction's changes to the servers. Callers load rows, then put and remove them in memory; `save`
- * works out the statements, and what the feed has to say. Every change to a server goes through here.
+ * One transaction's changes to the servers. Callers load servers and change them in memory, and `save` then writes
+ * what differs and records it in the feed. Every change to a server goes through here.
  */
 export class Edit {
   readonly transaction: Transaction;
-  /** Callers may change it too. */
+  /** Changes to this object are saved too. */
   readonly state: State;
+  readonly now: Circumstances;
   readonly #stateBefore: State;
-  readonly #before = new Map<string, ServerRow | undefined>();
-  readonly #after = new Map<string, ServerRow | undefined>();
-  readonly #details = new Map<string, string>();
+  readonly #changes = new Map<string, Change>();
   readonly #growth = new Map<string, number>();
 
-  private constructor(transaction: Transaction, state: State) {
+  private constructor(transaction: Transaction, state: State, {timeoutMs, isSecondTier}: LifecycleSettings) {
     this.transaction = transaction;
     this.state = {...state};
+    this.now = {timeoutMs, isSecondTier, nowMs: state.nowMs, nextVersion: state.step + 1};
     this.#stateBefore = state;
   }
 
-  /** Takes the lock, and loads the rows of `endpoints` in the same round trip. */
-  static async begin(transaction: Transaction, endpoints: string[]): Promise<Edit> {
-    const lock: Statement = [`${selectState(transaction.driver)} ${transaction.driver.forUpdate}`];
-    const [states, rows] = await transaction.readAll<[State[], ServerRow[]]>(lock, selectRows(endpoints));
-    const edit = new Edit(transaction, onlyState(states));
-    edit.#remember(endpoints, rows);
+  /** Takes the lock, and loads the servers at `endpoints` in the same round trip. */
+  static async begin(
+    transaction: Transaction,
+    endpoints: string[],
+    settings: LifecycleSettings,
+  ): Promise<Edit> {
+    const [states, rows] = await transaction.readAll<[State[], Row[]]>(
+      [`${selectState(transaction.driver)} ${transaction.driver.forUpdate}`],
+      // MySQL does not accept an empty list.
+      [selectServers('endpoint IN (?)'), endpoints.length > 0 ? endpoints : ['']],
+    );
+    const edit = new Edit(transaction, onlyState(states), settings);
+    for (const row of rows) edit.#remember(row);
     return edit;
   }
 
-  /** The step that this edit will take in the feed. */
-  get step(): number {
-    return this.#stateBefore.step + 1;
+  /** Loads the servers that meet an SQL condition, and gives their endpoints. */
+  async load(...[condition, ...values]: Statement): Promise<string[]> {
+    const rows = await this.transaction.read<Row>(selectServers(condition), ...values);
+    for (const row of rows) if (!this.#changes.has(row.endpoint)) this.#remember(row);
+    return rows.map(({endpoint}) => endpoint);
   }
 
-  async load(endpoints: string[]): Promise<void> {
-    const unknown = endpoints.filter((endpoint) => !this.#before.has(endpoint));
-    if (unknown.length > 0) this.#remember(unknown, await this.transaction.read(...selectRows(unknown)));
+  get(endpoint: string): Server | undefined {
+    return this.#changes.get(endpoint)?.after;
   }
 
-  get(endpoint: string): ServerRow | undefined {
-    return (this.#after.has(endpoint) ? this.#after : this.#before).get(endpoint);
+  /** Stores a server, or removes it if `server` is undefined. A new `detailsRevision` needs `details`. */
+  set(endpoint: string, server: Server | undefined, details?: string): void {
+    const change = this.#changes.get(endpoint) ?? {endpoint};
+    if (change.after) this.#count(change.after, -1);
+    if (server) this.#count(server, 1);
+    this.#changes.set(endpoint, {...change, after: server, details: details ?? change.details});
   }
 
-  /** `details` is needed whenever `detailsRevision` is new. */
-  put(row: ServerRow, details?: string): void {
-    if (!this.get(row.endpoint)) this.#count(row, 1);
-    this.#after.set(row.endpoint, row);
-    if (details !== undefined) this.#details.set(row.endpoint, details);
+  /** Applies a rule of the lifecycle to the server at `endpoint`, if there is one. */
+  apply(endpoint: string, rule: (server: Server, now: Circumstances) => Server | undefined): void {
+    const server = this.get(endpoint);
+    if (server) this.set(endpoint, rule(server, this.now));
   }
 
-  remove(endpoint: string): void {
-    const row = this.get(endpoint);
-    if (row) this.#count(row, -1);
-    this.#after.set(endpoint, undefined);
-  }
-
-  /** How many more rows a site or network has than before the edit. */
+  /** How many more servers a site or network has than before the edit. */
   growth(siteOrNetwork: string): number {
     return this.#growth.get(siteOrNetwork) ?? 0;
   }
 
   save(): void {
-    this.#saveServers();
-    this.#saveDetails();
-    this.#saveStep();
+    const changes = [...this.#changes.values()].filter(({before, after}) => before !== after);
+    const rewritten = this.#saveServers(changes);
+    this.#saveDetails(rewritten);
+    this.#saveFeedStep(rewritten);
     const changed = STATE_COLUMNS.filter((column) => this.state[column] !== this.#stateBefore[column]);
     if (changed.length === 0) return;
     const assignments = changed.map((column) => `${column} = ?`).join();
@@ -85,81 +95,66 @@ export class Edit {
     this.transaction.write(`UPDATE muster_state SET ${assignments} WHERE one = 1`, ...values);
   }
 
-  #remember(endpoints: string[], rows: ServerRow[]): void {
-    for (const endpoint of endpoints) this.#before.set(endpoint, undefined);
-    for (const row of rows) this.#before.set(row.endpoint, row);
+  #remember(row: Row): void {
+    const server = decode(row);
+    this.#changes.set(row.endpoint, {endpoint: row.endpoint, row, before: server, after: server});
   }
 
-  #count({site, network}: ServerRow, change: number): void {
+  #count({site, network}: Server, change: number): void {
     this.state.serverCount += change;
     for (const name of new Set([site, network])) this.#growth.set(name, this.growth(name) + change);
   }
 
-  #saveServers(): void {
-    const removed: string[] = [];
-    const onlySeen: string[] = [];
-    const rewritten: Scalar[][] = [];
-    for (const [endpoint, after] of this.#after) {
-      const before = this.#before.get(endpoint);
-      if (!after) {
-        if (before) removed.push(endpoint);
-      } else if (
-        !before ||
-        CHANGING_COLUMNS.some((name) => name !== 'seenMs' && before[name] !== after[name])
-      ) {
-        rewritten.push(ALL_COLUMNS.map((column) => after[column]));
-      } else if (after.seenMs !== before.seenMs) {
-        onlySeen.push(endpoint);
-      }
-    }
-    const {transaction, state} = this;
-    if (removed.length > 0) transaction.write('DELETE FROM muster_servers WHERE endpoint IN (?)', removed);
-    if (onlySeen.length > 0) {
-      transaction.write('UPDATE muster_servers SET seenMs = ? WHERE endpoint IN (?)', state.nowMs, onlySeen);
-    }
-    transaction.upsert('muster_servers', ['endpoint'], CHANGING_COLUMNS, rewritten, FIXED_COLUMNS);
+  /** Gives the changes that go beyond the time of the last post. */
+  #saveServers(changes: Change[]): Change[] {
+    const removed = changes.filter(({after}) => !after);
+    const kept = changes.flatMap((change) => (change.after ? {change, row: encode(change.after)} : []));
+    const differing = (columns: readonly (keyof Row)[]): typeof kept =>
+      kept.filter(({change, row}) => columns.some((column) => change.row?.[column] !== row[column]));
+    const write = (table: string, columns: readonly (keyof Row)[]): Change[] => {
+      const written = differing(columns);
+      const values = written.map(({row}) => [row.endpoint, ...columns.map((column) => row[column])]);
+      this.#delete(table, removed);
+      this.transaction.upsert(table, ['endpoint'], columns, values);
+      return written.map(({change}) => change);
+    };
+    write('muster_last_posts', ['postedMs']);
+    return [...removed, ...write('muster_servers', SERVER_COLUMNS)];
   }
 
-  #saveDetails(): void {
-    const removed: string[] = [];
-    const rewritten: Scalar[][] = [];
-    for (const [endpoint, after] of this.#after) {
-      const before = this.#before.get(endpoint);
-      if (before?.detailsRevision === after?.detailsRevision) continue;
-      if (after?.detailsRevision) rewritten.push([endpoint, this.#details.get(endpoint) ?? '{}']);
-      else if (before?.detailsRevision) removed.push(endpoint);
-    }
-    if (removed.length > 0)
-      this.transaction.write('DELETE FROM muster_details WHERE endpoint IN (?)', removed);
-    this.transaction.upsert('muster_details', ['endpoint'], ['body'], rewritten);
+  #saveDetails(changes: Change[]): void {
+    const differing = changes.filter(({before, after}) => before?.detailsRevision !== after?.detailsRevision);
+    const removed = differing.filter(({after}) => !after?.detailsRevision);
+    const written = differing.filter(({after}) => after?.detailsRevision);
+    this.#delete('muster_details', removed);
+    const values = written.map(({endpoint, details = '{}'}) => [endpoint, details]);
+    this.transaction.upsert('muster_details', ['endpoint'], ['body'], values);
   }
 
-  #saveStep(): void {
-    const ids = new Set<string>();
-    const endpoints: string[] = [];
-    for (const [endpoint, after] of this.#after) {
-      const before = this.#before.get(endpoint);
-      if (concernsChecker(before, after)) endpoints.push(endpoint);
-      if (!looksDifferent(before, after)) continue;
-      if (isListed(before)) ids.add(before.id);
-      if (isListed(after)) ids.add(after.id);
-    }
-    const {state} = this;
-    const noticeable = ids.size > 0 || state.masters !== this.#stateBefore.masters;
-    if (!noticeable && endpoints.length === 0) return;
+  #delete(table: string, changes: Change[]): void {
+    const endpoints = changes.map(({endpoint}) => endpoint);
+    if (endpoints.length > 0) this.transaction.write(`DELETE FROM ${table} WHERE endpoint IN (?)`, endpoints);
+  }
 
-    const row = [this.step, state.nowMs, state.stepMs, [...ids].join(' '), endpoints.join(' ')];
+  #saveFeedStep(changes: Change[]): void {
+    const endpoints = changes.filter(concernsChecker).map(({endpoint}) => endpoint);
+    const noticed = changes.filter(({before, after}) => looksDifferent(before, after));
+    const ids = new Set(
+      noticed.flatMap(({before, after}) => [before, after].filter(isListed).map(({id}) => id)),
+    );
+    const {state, now} = this;
+    const isNoticeable = ids.size > 0 || state.masters !== this.#stateBefore.masters;
+    if (!isNoticeable && endpoints.length === 0) return;
+
     this.transaction.write(
       'INSERT INTO muster_feed (step, stepMs, previousStepMs, ids, endpoints) VALUES ?',
-      [row],
+      [[++state.step, now.nowMs, state.stepMs, [...ids].join(' '), endpoints.join(' ')]],
     );
-    state.step = this.step;
-    state.stepMs = state.nowMs;
-    if (noticeable) state.revision++;
+    state.stepMs = now.nowMs;
+    if (isNoticeable) state.revision++;
   }
 }
 
-function selectRows(endpoints: string[]): Statement {
-  // MySQL has no empty list.
-  return [`${SELECT_SERVERS} WHERE endpoint IN (?)`, endpoints.length > 0 ? endpoints : ['']];
+function concernsChecker({before, after}: Change): boolean {
+  return before?.check !== after?.check || isChecked(before) !== isChecked(after);
 }

@@ -1,71 +1,43 @@
-import type {Scalar, Statement} from '../database/driver.ts';
+import type {Statement} from '../database/driver.ts';
+import {KEPT_BY_ANSWERS_MS} from '../model/lifecycle.ts';
 import type {Edit} from './edit.ts';
 
-const MAX_EVENT_STAY_MS = 24 * 60 * 60_000;
-/** How long the checker keeps asking a server that has no next heartbeat to bring it back. */
-const HIDDEN_STAY_MS = 10 * 60_000;
-const FEED_STAY_MS = 2 * 60_000;
+const KEEP_FEED_MS = 2 * 60_000;
 
-const OVERDUE = `seenMs <= ? AND (
-  lifetime = 'timed' OR lifetime = 'stopped'
-  OR (lifetime = 'event' AND seenMs <= ?)
-  OR (status = 'offline' AND hiddenMs <= ?))`;
-
-function overdueValues(nowMs: number, timeoutMs: number): Scalar[] {
-  return [nowMs - timeoutMs, nowMs - MAX_EVENT_STAY_MS, nowMs - HIDDEN_STAY_MS];
-}
-
-/** How often an API looks for overdue servers, and thereby shows that it is there to hear heartbeats. */
+/** How often an API looks for overdue servers, which also records that it is there to take heartbeats. */
 export function sweepIntervalMs(timeoutMs: number): number {
   return Math.min(3000, Math.max(200, timeoutMs / 20));
 }
 
-/** A scan of the whole table, which is why it runs before the lock is taken. */
-export function selectOverdue(nowMs: number, timeoutMs: number): Statement {
-  return [`SELECT endpoint FROM muster_servers WHERE ${OVERDUE}`, ...overdueValues(nowMs, timeoutMs)];
+/** The condition for servers whose time may be up. It scans the table, so it is used before the lock is taken. */
+export function mayBeOverdue(nowMs: number, timeoutMs: number): Statement {
+  const cases = Object.entries(KEPT_BY_ANSWERS_MS).map(([lifetime, ms]) => `WHEN '${lifetime}' THEN ${ms}`);
+  const isTooOld = `? - postedMs >= CASE lifetime ${cases.join(' ')} END`;
+  return [`postedMs <= ? AND (status = 'offline' OR ${isTooOld})`, nowMs - timeoutMs, nowMs];
 }
 
-/** Records that this API hears heartbeats. After any deafness, the wait for a full timeout starts anew. */
-export async function noteHearing(edit: Edit, timeoutMs: number, wasDeaf: boolean): Promise<void> {
+/** Records that an API is taking heartbeats. After a break in that, no server expires for one full timeout. */
+export async function noteListening(edit: Edit, mayHaveMissedHeartbeats: boolean): Promise<void> {
   const {state, transaction} = edit;
-  const silenceMs = Math.abs(state.nowMs - state.heardMs);
-  state.heardMs = state.nowMs;
-  transaction.write('DELETE FROM muster_feed WHERE step < ?', await oldestStepToKeep(edit));
-  if (!wasDeaf && silenceMs < 1000 + 2 * sweepIntervalMs(timeoutMs)) return;
-  state.hearingSinceMs = state.nowMs;
-  // A new writer node's clock may be behind the last one's, and the dead would stay until it caught up.
-  transaction.write('UPDATE muster_servers SET seenMs = ? WHERE seenMs > ?', state.nowMs, state.nowMs);
-  // Someone may have deleted rows by hand meanwhile.
+  const {nowMs, timeoutMs} = edit.now;
+  const gapMs = nowMs - state.heardMs;
+  state.heardMs = nowMs;
+  if (!mayHaveMissedHeartbeats && Math.abs(gapMs) < 1000 + 2 * sweepIntervalMs(timeoutMs)) return;
+  state.hearingSinceMs = nowMs;
+  // If the clock went back, as it can after a database failover, dead servers would stay until it caught up.
+  transaction.write('UPDATE muster_last_posts SET postedMs = ? WHERE postedMs > ?', nowMs, nowMs);
+  // Rows may have been deleted by hand during the break, so they are counted again.
   const [counted] = await transaction.read<{total: number}>('SELECT COUNT(*) AS total FROM muster_servers');
   state.serverCount = counted?.total ?? 0;
 }
 
-/** Whether the master has been listening long enough to hold anyone's silence against them. */
-function mayExpire({state}: Edit, timeoutMs: number): boolean {
-  return state.nowMs - state.hearingSinceMs >= timeoutMs;
+/** Whether the master has been listening long enough to hold a server's silence against it. */
+export function mayExpire({state, now}: Edit): boolean {
+  return now.nowMs - state.hearingSinceMs >= now.timeoutMs;
 }
 
-/** Takes those of the loaded `candidates` off the list that are still overdue. */
-export async function expire(edit: Edit, candidates: string[], timeoutMs: number): Promise<void> {
-  if (!mayExpire(edit, timeoutMs)) return;
-  const {nowMs} = edit.state;
-  const [sql, ...values] = selectOverdue(nowMs, timeoutMs);
-  const overdue = await edit.transaction.read<{endpoint: string}>(
-    `${sql} AND endpoint IN (?)`,
-    ...values,
-    candidates,
-  );
-  for (const {endpoint} of overdue) {
-    const row = edit.get(endpoint);
-    const mayReturn =
-      row?.lifetime === 'copy' || (row?.lifetime === 'event' && nowMs - row.seenMs < MAX_EVENT_STAY_MS);
-    if (mayReturn && row.hiddenMs === 0) edit.put({...row, hiddenMs: nowMs});
-    else edit.remove(endpoint);
-  }
-}
-
-async function oldestStepToKeep(edit: Edit): Promise<number> {
+export async function trimFeed({transaction, state, now}: Edit): Promise<void> {
   const sql = 'SELECT step FROM muster_feed WHERE ABS(stepMs - ?) < ? ORDER BY step LIMIT 1';
-  const [oldest] = await edit.transaction.read<{step: number}>(sql, edit.state.nowMs, FEED_STAY_MS);
-  return oldest?.step ?? edit.step;
+  const [oldestKept] = await transaction.read<{step: number}>(sql, now.nowMs, KEEP_FEED_MS);
+  transaction.write('DELETE FROM muster_feed WHERE step < ?', oldestKept?.step ?? state.step + 1);
 }

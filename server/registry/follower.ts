@@ -3,10 +3,10 @@ import {newEpoch, onlyState, selectState, type State} from './state.ts';
 
 const PAGE_SIZE = 500;
 
-export interface FeedReader {
-  /** Forget everything: all that exists follows. */
+interface FeedReader {
+  /** Tells the reader to forget what it knows, because every key follows. */
   restart(): void;
-  /** Read these keys again. Each comes with the number of steps that touched it. */
+  /** Hands over the keys that must be read again, each with the number of steps that changed it. */
   take(transaction: Transaction, touches: [key: string, steps: number][]): Promise<void>;
 }
 
@@ -16,7 +16,7 @@ interface Step {
   touched: string;
 }
 
-/** Follows the feed by entry or by row, starting over when it cannot tell what it has missed. */
+/** Follows the feed by entry or by endpoint, and starts over when it cannot tell what it has missed. */
 export class Follower {
   readonly #session: Session;
   readonly #key: 'id' | 'endpoint';
@@ -33,7 +33,7 @@ export class Follower {
     this.#position = undefined;
   }
 
-  /** Clients hold revisions that the database has lost, and would mistake new ones for them. */
+  /** After a restore the database reuses revisions that clients already hold, so it needs a new epoch. */
   abandonEpoch(epoch: string): void {
     this.#wentBack = epoch;
   }
@@ -49,7 +49,7 @@ export class Follower {
       this.#wentBack = undefined;
     }
     if (this.#wasQuiet && this.#position) {
-      // One round trip instead of two, for a master at rest.
+      // While nothing changes, this check takes one round trip where a snapshot takes two.
       const state = onlyState(await this.#session.query(selectState(this.#session.driver)));
       if (isSameStep(state, this.#position)) return state;
     }
@@ -81,7 +81,7 @@ export class Follower {
     this.#wasQuiet = steps.every(({touched}) => touched === '');
     if (continuity === 'whole' && this.#wasQuiet) return state;
 
-    // A failure from here on leaves the reader at no step at all.
+    // If the rest fails, the reader holds a mix of old and new, so the next read must start over.
     this.#position = undefined;
     if (continuity === 'lost') reader.restart();
     const touches = continuity === 'lost' ? await this.#everyKey(transaction) : countTouches(steps);

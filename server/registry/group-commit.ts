@@ -1,7 +1,7 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {MusterError} from '../../common/errors.ts';
 
-/** Both well below MySQL's smallest usual `max_allowed_packet`, even at six hex digits a character. */
+/** A batch must stay well below MySQL's smallest usual `max_allowed_packet`, however its text is escaped. */
 const MAX_BATCH = {items: 1000, characters: 2 ** 20};
 const MAX_QUEUE = {items: 10_000, characters: 16 * 2 ** 20};
 
@@ -49,9 +49,8 @@ export class GroupCommit<Item, Result> {
     while (this.#queue.length > 0) {
       const batch = this.#takeBatch();
       try {
-        const results = await this.#commit(batch.map(({item}) => item));
+        await this.#commitOrSplit(batch);
         this.#isFailing = false;
-        results.forEach((result, index) => batch[index]?.resolve(result));
       } catch (error) {
         this.#isFailing = true;
         this.#queuedCharacters = 0;
@@ -59,6 +58,19 @@ export class GroupCommit<Item, Result> {
       }
     }
     this.#draining = undefined;
+  }
+
+  /** Throws if the database is out of reach. Any other failure is narrowed down to the items that cause it. */
+  async #commitOrSplit(batch: Waiter<Item, Result>[]): Promise<void> {
+    try {
+      const results = await this.#commit(batch.map(({item}) => item));
+      results.forEach((result, index) => batch[index]?.resolve(result));
+    } catch (error) {
+      if (error instanceof MusterError && error.code !== 'database_rejected') throw error;
+      if (batch.length === 1) return batch[0]?.reject(error);
+      await this.#commitOrSplit(batch.slice(0, batch.length >> 1));
+      await this.#commitOrSplit(batch.slice(batch.length >> 1));
+    }
   }
 
   #takeBatch(): Waiter<Item, Result>[] {

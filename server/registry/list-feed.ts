@@ -1,15 +1,16 @@
 import type {Sample} from '../../protocol/published.ts';
-import {SHOWN_COLUMNS, type ShownRow} from '../../publisher/entry.ts';
-import type {Feed, FeedHead, FeedSink, Sighting} from '../../publisher/feed.ts';
+import type {Feed, FeedHead, FeedSink, LastPost} from '../../publisher/feed.ts';
 import type {Session, Transaction} from '../database/session.ts';
+import {byBestAddress, entryOf} from '../model/entry.ts';
+import {isListed} from '../model/server.ts';
 import {Follower} from './follower.ts';
+import {decode, type Row, selectServers} from './rows.ts';
 import {mastersOf} from './state.ts';
 
-/** While its statistics lag behind a table that grew quickly, MariaDB would scan all of it for each page of IDs. */
-const SELECT_SHOWN = `SELECT ${SHOWN_COLUMNS.join()} FROM muster_servers /*! FORCE INDEX (id) */
-  WHERE id IN (?) AND hiddenMs = 0`;
+/** Without the hint, MariaDB scans the whole table for each page of IDs while its statistics are out of date. */
+const SELECT_BY_ID = selectServers('id IN (?)', '/*! FORCE INDEX (id) */');
 
-/** The registry as a publisher sees it. */
+/** Tells a publisher of the entries that changed, and stores the samples of its chart. */
 export class ListFeed implements Feed {
   readonly #session: Session;
   readonly #follower: Follower;
@@ -23,16 +24,20 @@ export class ListFeed implements Feed {
     const state = await this.#follower.read({
       restart: () => sink.restart(),
       async take(transaction, touches) {
-        const rows = await transaction.read<ShownRow>(
-          SELECT_SHOWN,
-          touches.map(([id]) => id),
-        );
-        const rowsById = Map.groupBy(rows, ({id}) => id);
-        const changes = touches.map(([id, steps]) => ({
-          id,
-          rows: rowsById.get(id) ?? [],
-          skippedStates: steps > 1,
-        }));
+        const ids = touches.map(([id]) => id);
+        const servers = (await transaction.read<Row>(SELECT_BY_ID, ids)).map(decode).filter(isListed);
+        const byId = Map.groupBy(servers.sort(byBestAddress), ({id}) => id);
+        const changes = touches.map(([id, steps]) => {
+          const all = byId.get(id) ?? [];
+          const [best] = all;
+          const shown = best && {
+            id,
+            endpoint: best.endpoint,
+            postedMs: best.postedMs,
+            entry: entryOf(best, all),
+          };
+          return {id, shown, skippedStates: steps > 1};
+        });
         await sink.take(changes, (endpoints) => readDetails(transaction, endpoints));
       },
     });
@@ -47,8 +52,9 @@ export class ListFeed implements Feed {
     this.#follower.abandonEpoch(epoch);
   }
 
-  seenSince(sinceMs: number): Promise<Sighting[]> {
-    return this.#session.query('SELECT id, endpoint, seenMs FROM muster_servers WHERE seenMs >= ?', sinceMs);
+  postedSince(sinceMs: number): Promise<LastPost[]> {
+    const sql = 'SELECT id, endpoint, postedMs FROM muster_servers JOIN muster_last_posts USING (endpoint)';
+    return this.#session.query(`${sql} WHERE postedMs >= ?`, sinceMs);
   }
 
   async keepSample([seconds, players, servers]: Sample, oldestSeconds: number): Promise<Sample[]> {

@@ -1,32 +1,32 @@
+import {codeOf} from '../../common/errors.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
-import type {Driver} from '../database/driver.ts';
+import type {Driver, Statement} from '../database/driver.ts';
 import {Session} from '../database/session.ts';
-import {applyChecks, type CheckResult, TargetFeed} from './checks.ts';
-import {Edit} from './edit.ts';
-import {expire, noteHearing, selectOverdue} from './expiry.ts';
+import {afterTimePassed, type Circumstances} from '../model/lifecycle.ts';
+import type {Post, Server} from '../model/server.ts';
+import type {Caps} from './capacity.ts';
+import {Edit, type LifecycleSettings} from './edit.ts';
+import {mayBeOverdue, mayExpire, noteListening, trimFeed} from './expiry.ts';
 import {GroupCommit} from './group-commit.ts';
 import {ListFeed} from './list-feed.ts';
 import {Members} from './members.ts';
-import {applyPosts, type Outcome, type Post, type PostRules} from './posts.ts';
-import type {ServerRow} from './rows.ts';
+import {applyPosts, endpointOf, type Outcome} from './posts.ts';
+import {decode, IS_HIDDEN, type Row, selectServers} from './rows.ts';
 import {prepareSchema} from './schema.ts';
+import {ServerFeed} from './server-feed.ts';
 import {StallWatch} from './stall-watch.ts';
 import {mastersOf, onlyState, selectState, type State} from './state.ts';
 
-/** Bulk changes go in transactions of this many rows, so that heartbeats get their turn in between. */
-const ROWS_PER_EDIT = 500;
+/** Bulk changes go in transactions of this many servers, so that heartbeats get their turn in between. */
+const SERVERS_PER_EDIT = 500;
+/** If no further post arrives to show whether the database still rejects them, it is trusted again after this. */
+const DISTRUST_AFTER_REJECTION_MS = 10_000;
 
-export interface RegistryOptions extends PostRules {
-  timeoutMs: number;
+export interface RegistryOptions extends Caps, LifecycleSettings {
   onCommit?: (seconds: number) => void;
 }
 
-export type RowSummary = Pick<
-  ServerRow,
-  'endpoint' | 'id' | 'lifetime' | 'markedByPrimary' | 'hiddenMs' | 'detailsRevision'
->;
-
-/** The servers, on MySQL or the embedded store. It keeps no truth in memory, so any number can share one. */
+/** Holds the servers, on MySQL or the embedded store. Any number of registries can share one database. */
 export class Registry {
   readonly members: Members;
   readonly #options: RegistryOptions;
@@ -35,9 +35,11 @@ export class Registry {
   readonly #reader: Session;
   readonly #posts = new GroupCommit((posts: Post[]) => this.#commitPosts(posts));
   readonly #stalls = new StallWatch();
+  /** The servers whose last post the database rejected, and when. That is not their fault, so they do not expire. */
+  readonly #rejectedMs = new Map<string, number>();
+  #distrustUntilMs = 0;
   #lastState: State | undefined;
-  /** Heartbeats may have been lost through no fault of their senders. */
-  #wasDeaf = true;
+  #mayHaveMissedHeartbeats = true;
 
   private constructor(driver: Driver, options: RegistryOptions) {
     this.#options = options;
@@ -49,85 +51,65 @@ export class Registry {
   /** Fails with one clear message if the database cannot be used. Later failures heal by themselves. */
   static async open(driver: Driver, options: RegistryOptions): Promise<Registry> {
     const registry = new Registry(driver, options);
-    registry.#lastState = await registry.#readState();
+    registry.#lastState = onlyState(await registry.#reader.query(selectState(driver)));
     return registry;
   }
 
   /** The live masters, as of the last commit. */
   get masters(): string[] {
-    return this.#lastState && this.#lastState.masters !== '[]' ? mastersOf(this.#lastState) : [];
+    return this.#lastState ? mastersOf(this.#lastState) : [];
+  }
+
+  /** Whether the database answers, but rejected the latest post. */
+  get rejectsPosts(): boolean {
+    return performance.now() < this.#distrustUntilMs;
   }
 
   /** Resolves after the commit. */
-  post(post: Post): Promise<Outcome> {
-    const characters = 'removal' in post ? 0 : post.listing.length + (post.details?.length ?? 0);
-    return this.#posts.submit(post, characters).catch((error: unknown) => {
-      this.#wasDeaf = true;
-      throw error;
-    });
-  }
-
-  /** Expires overdue servers. An API calls this every `sweepIntervalMs` while it takes heartbeats. */
-  async sweep(): Promise<void> {
-    const {timeoutMs} = this.#options;
+  async post(post: Post): Promise<Outcome> {
     try {
-      const wasDeaf = this.#wasDeaf;
-      this.#wasDeaf = false;
-      const nowMs = await this.#edit([], async (edit) => {
-        await noteHearing(edit, timeoutMs, wasDeaf);
-        return edit.state.nowMs;
-      });
-      const overdue = await this.#reader.query<{endpoint: string}>(...selectOverdue(nowMs, timeoutMs));
-      await this.#editEach(overdue, async (edit, rows) => {
-        if (!this.#wasDeaf) await expire(edit, endpointsOf(rows), timeoutMs);
-      });
+      return await this.#posts.submit(post, 'shutdown' in post ? 0 : post.bytes);
     } catch (error) {
-      this.#wasDeaf = true;
+      if (codeOf(error) !== 'database_rejected') this.#mayHaveMissedHeartbeats = true;
       throw error;
     }
   }
 
-  recordChecks(results: CheckResult[]): Promise<void> {
-    return this.#editEach(results, applyChecks);
+  /** Expires overdue servers. An API calls this every `sweepIntervalMs` while it takes heartbeats. */
+  async sweep(): Promise<void> {
+    try {
+      const mayHaveMissed = this.#mayHaveMissedHeartbeats;
+      this.#mayHaveMissedHeartbeats = false;
+      const now = await this.#edit([], async (edit) => {
+        await trimFeed(edit);
+        await noteListening(edit, mayHaveMissed);
+        return mayExpire(edit) ? edit.now : undefined;
+      });
+      if (now) await this.#expire(now);
+    } catch (error) {
+      this.#mayHaveMissedHeartbeats = true;
+      throw error;
+    }
   }
 
-  /** Takes the official mark from the servers whose key no longer counts. */
-  async revokeKeys(isValid: (keyHash: string) => boolean): Promise<void> {
+  /** The servers that meet an SQL condition, once the posts that are waiting have been committed. */
+  async servers(...[condition, ...values]: Statement): Promise<Server[]> {
     await this.#posts.settled();
-    const marked = await this.#reader.query<{endpoint: string; keyHash: string}>(
-      "SELECT endpoint, keyHash FROM muster_servers WHERE keyHash <> ''",
-    );
-    await this.#editEach(
-      marked.filter(({keyHash}) => !isValid(keyHash)),
-      (edit, rows) => {
-        for (const row of rows.map(({endpoint}) => edit.get(endpoint))) {
-          if (row && !isValid(row.keyHash)) edit.put({...row, keyHash: ''});
-        }
-      },
-    );
+    return (await this.#reader.query<Row>(selectServers(condition), ...values)).map(decode);
   }
 
-  /** Removes the servers that match, those whose posts are still waiting for their commit included. */
-  async removeWhere(matches: (row: RowSummary) => boolean): Promise<void> {
-    await this.#posts.settled();
-    await this.#editEach((await this.summaries()).filter(matches), (edit, rows) => {
-      for (const {endpoint} of rows) edit.remove(endpoint);
-    });
-  }
-
-  /** The primary still lists these. */
-  renewCopies(copies: {endpoint: string}[]): Promise<void> {
-    return this.#editEach(copies, (edit, rows) => {
-      for (const row of rows.map(({endpoint}) => edit.get(endpoint))) {
-        if (row?.lifetime === 'copy') edit.put({...row, seenMs: edit.state.nowMs});
-      }
-    });
-  }
-
-  summaries(): Promise<RowSummary[]> {
-    return this.#reader.query(
-      'SELECT endpoint, id, lifetime, markedByPrimary, hiddenMs, detailsRevision FROM muster_servers',
-    );
+  /** Applies a rule to the server at each item's endpoint, as that server is once the lock is held. */
+  async change<Item extends {endpoint: string}>(
+    items: Item[],
+    rule: (server: Server, now: Circumstances, item: Item) => Server | undefined,
+  ): Promise<void> {
+    for (let start = 0; start < items.length; start += SERVERS_PER_EDIT) {
+      const part = items.slice(start, start + SERVERS_PER_EDIT);
+      const endpoints = part.map(({endpoint}) => endpoint);
+      await this.#edit(endpoints, (edit) => {
+        for (const item of part) edit.apply(item.endpoint, (server, now) => rule(server, now, item));
+      });
+    }
   }
 
   async setMasters(urls: string[]): Promise<void> {
@@ -138,7 +120,7 @@ export class Registry {
 
   async countByStatus(): Promise<Record<CheckStatus, number>> {
     const groups = await this.#reader.query<{status: CheckStatus; total: number}>(
-      'SELECT status, COUNT(*) AS total FROM muster_servers WHERE hiddenMs = 0 GROUP BY status',
+      `SELECT status, COUNT(*) AS total FROM muster_servers WHERE NOT (${IS_HIDDEN}) GROUP BY status`,
     );
     const counts = {online: 0, pending: 0, offline: 0};
     for (const {status, total} of groups) counts[status] = total;
@@ -149,8 +131,8 @@ export class Registry {
     return new ListFeed(this.#reader);
   }
 
-  targetFeed(): TargetFeed {
-    return new TargetFeed(this.#reader);
+  serverFeed(): ServerFeed {
+    return new ServerFeed(this.#reader);
   }
 
   async close(): Promise<void> {
@@ -159,29 +141,38 @@ export class Registry {
     await Promise.all([this.#writer.close(), this.#reader.close()]);
   }
 
-  async #readState(): Promise<State> {
-    return onlyState(await this.#reader.query(selectState(this.#reader.driver)));
+  async #expire(atSweep: Circumstances): Promise<void> {
+    const {nowMs, timeoutMs} = atSweep;
+    for (const [endpoint, ms] of this.#rejectedMs)
+      if (performance.now() - ms > timeoutMs) this.#rejectedMs.delete(endpoint);
+    const overdue = (await this.servers(...mayBeOverdue(nowMs, timeoutMs))).filter(
+      (server) => !this.#rejectedMs.has(server.endpoint) && afterTimePassed(server, atSweep) !== server,
+    );
+    // The sweep's own time is used, since the clock may have jumped since then.
+    await this.change(overdue, (server) =>
+      this.#mayHaveMissedHeartbeats ? server : afterTimePassed(server, atSweep),
+    );
   }
 
   async #commitPosts(posts: Post[]): Promise<Outcome[]> {
     const startMs = performance.now();
-    this.#stalls.refuseIfStale();
-    const outcomes = await this.#edit(endpointsOf(posts), (edit) => {
-      // The stall may also come while we wait for the lock.
+    const endpoints = posts.map(endpointOf);
+    try {
       this.#stalls.refuseIfStale();
-      return applyPosts(edit, posts, this.#options);
-    });
-    this.#options.onCommit?.((performance.now() - startMs) / 1000);
-    return outcomes;
-  }
-
-  async #editEach<Item extends {endpoint: string}>(
-    items: Item[],
-    change: (edit: Edit, items: Item[]) => Promise<void> | void,
-  ): Promise<void> {
-    for (let start = 0; start < items.length; start += ROWS_PER_EDIT) {
-      const part = items.slice(start, start + ROWS_PER_EDIT);
-      await this.#edit(endpointsOf(part), (edit) => change(edit, part));
+      const outcomes = await this.#edit(endpoints, (edit) => {
+        // The process may also have stalled while it waited for the lock.
+        this.#stalls.refuseIfStale();
+        return applyPosts(edit, posts, this.#options);
+      });
+      this.#distrustUntilMs = 0;
+      this.#options.onCommit?.((performance.now() - startMs) / 1000);
+      return outcomes;
+    } catch (error) {
+      if (codeOf(error) === 'database_rejected' && endpoints.length === 1) {
+        this.#rejectedMs.set(endpoints.join(), startMs);
+        this.#distrustUntilMs = startMs + DISTRUST_AFTER_REJECTION_MS;
+      }
+      throw error;
     }
   }
 
@@ -190,7 +181,7 @@ export class Registry {
     change: (edit: Edit) => Promise<Result> | Result,
   ): Promise<Result> {
     const {result, state} = await this.#writer.transaction(async (transaction) => {
-      const edit = await Edit.begin(transaction, endpoints);
+      const edit = await Edit.begin(transaction, endpoints, this.#options);
       const result = await change(edit);
       edit.save();
       return {result, state: edit.state};
@@ -198,8 +189,4 @@ export class Registry {
     this.#lastState = state;
     return result;
   }
-}
-
-function endpointsOf(items: {endpoint: string}[]): string[] {
-  return items.map(({endpoint}) => endpoint);
 }

@@ -1,66 +1,84 @@
-import type {QueryProtocol} from '../../protocol/query-protocols.ts';
+// How a server is stored. schema.sql explains the columns.
+import type {Counts} from '../../protocol/fields.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
-import {isOfficial, shownFields, type ShownRow} from '../../publisher/entry.ts';
+import type {Lifetime, Listing, Server} from '../model/server.ts';
 
-/**
- * What a server's stay depends on: its last post was a `timed` heartbeat or an `event`, or it is a `copy` from
- * the primary's list, or it `stopped` and its row keeps such a copy from bringing it back.
- */
-export type Lifetime = 'timed' | 'event' | 'copy' | 'stopped';
+// prettier-ignore
+export const SERVER_COLUMNS = [
+  'id', 'site', 'network', 'listing', 'detailsRevision', 'keyHash', 'markedByPrimary', 'lifetime',
+  'hiddenMs', 'queryProtocol', 'queryPort', 'targetStep', 'status', 'liveFields',
+] as const satisfies (keyof Row)[];
 
-/** A row of `muster_servers`; `schema.sql` explains the columns. */
-export interface ServerRow extends ShownRow {
+/** A row of `muster_servers`, joined with its row of `muster_last_posts`. */
+export interface Row {
+  endpoint: string;
+  id: string;
   site: string;
   network: string;
+  listing: string;
+  detailsRevision: number;
+  keyHash: string;
+  markedByPrimary: number;
   lifetime: Lifetime;
+  postedMs: number;
   hiddenMs: number;
-  target: `${QueryProtocol} ${number}`;
+  queryProtocol: string;
+  queryPort: number;
+  targetStep: number;
   status: CheckStatus;
+  liveFields: string;
 }
 
-/** The columns that follow from `endpoint`. */
-export const FIXED_COLUMNS = ['site', 'network'] as const;
-
-export const CHANGING_COLUMNS = [
-  'id',
-  'listing',
-  'detailsRevision',
-  'keyHash',
-  'markedByPrimary',
-  'lifetime',
-  'seenMs',
-  'hiddenMs',
-  'target',
-  'targetStep',
-  'status',
-  'liveCounts',
-] as const;
-
-export const SELECT_SERVERS = `SELECT endpoint, ${[...FIXED_COLUMNS, ...CHANGING_COLUMNS].join()} FROM muster_servers`;
-
-export function isListed(row: ServerRow | undefined): row is ServerRow {
-  return row?.hiddenMs === 0;
+/** `hint` is an index hint, in a comment that only MySQL reads. */
+export function selectServers(condition: string, hint = ''): string {
+  return `SELECT endpoint, postedMs, ${SERVER_COLUMNS.join()}
+    FROM muster_servers ${hint} JOIN muster_last_posts USING (endpoint) WHERE ${condition}`;
 }
 
-/** Whether a player would notice the difference. */
-export function looksDifferent(before: ServerRow | undefined, after: ServerRow | undefined): boolean {
-  if (!isListed(before) || !isListed(after)) return isListed(before) !== isListed(after);
-  if (before.id !== after.id || before.status !== after.status || before.targetStep !== after.targetStep)
-    return true;
-  if (before.detailsRevision !== after.detailsRevision || isOfficial(before) !== isOfficial(after))
-    return true;
-  if (before.listing === after.listing && before.liveCounts === after.liveCounts) return false;
-  // Live counts can cover the very fields that changed.
-  if (before.liveCounts === '' && after.liveCounts === '') return true;
-  return JSON.stringify(shownFields(before)) !== JSON.stringify(shownFields(after));
+/** Conditions that narrow a search. The lifecycle still decides on each server that is found. */
+export const IS_HIDDEN = 'hiddenMs > 0';
+export const HAS_KEY = "keyHash <> ''";
+export const IS_UNOFFICIAL_AND_OFFLINE = "status = 'offline' AND keyHash = '' AND markedByPrimary = 0";
+
+export function encode(server: Server): Row {
+  const {listing, check} = server;
+  return {
+    endpoint: server.endpoint,
+    id: server.id,
+    site: server.site,
+    network: server.network,
+    listing: JSON.stringify(listing),
+    detailsRevision: server.detailsRevision ?? 0,
+    keyHash: server.keyHash ?? '',
+    markedByPrimary: Number(server.isOfficialOnPrimary),
+    lifetime: server.lifetime,
+    postedMs: server.postedMs,
+    hiddenMs: server.hiddenMs ?? 0,
+    queryProtocol: listing.QueryProtocol,
+    queryPort: listing.SQPPort,
+    targetStep: check.targetVersion,
+    status: check.status,
+    liveFields: check.liveFields ? JSON.stringify(check.liveFields) : '',
+  };
 }
 
-/** Whether a checker has to know of the difference. */
-export function concernsChecker(before: ServerRow | undefined, after: ServerRow | undefined): boolean {
-  return (
-    before?.targetStep !== after?.targetStep ||
-    before?.status !== after?.status ||
-    before?.liveCounts !== after?.liveCounts ||
-    (before?.lifetime === 'stopped') !== (after?.lifetime === 'stopped')
-  );
+export function decode(row: Row): Server {
+  return {
+    endpoint: row.endpoint,
+    id: row.id,
+    site: row.site,
+    network: row.network,
+    listing: JSON.parse(row.listing) as Listing,
+    detailsRevision: row.detailsRevision || undefined,
+    keyHash: row.keyHash || undefined,
+    isOfficialOnPrimary: row.markedByPrimary !== 0,
+    lifetime: row.lifetime,
+    postedMs: row.postedMs,
+    hiddenMs: row.hiddenMs || undefined,
+    check: {
+      targetVersion: row.targetStep,
+      status: row.status,
+      liveFields: row.liveFields ? (JSON.parse(row.liveFields) as Counts) : undefined,
+    },
+  };
 }

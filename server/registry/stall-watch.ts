@@ -1,9 +1,9 @@
 import {MusterError} from '../../common/errors.ts';
 
 const TICK_MS = 1000;
-/** Shorter than the time after which nginx hands a post to another API. */
+/** This must be shorter than the time after which nginx hands a post to another API. */
 const STALL_MS = 6000;
-/** The time to read what piled up in the sockets meanwhile. */
+/** How long it takes to read the requests that piled up during a stall. */
 const DRAIN_MS = 2000;
 
 /**

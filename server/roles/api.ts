@@ -1,13 +1,13 @@
 import {Counter, Gauge} from 'prom-client';
 import {CHECK_STATUSES} from '../../protocol/list.ts';
 import {AccessFiles} from '../access/access-files.ts';
-import {Admission} from '../access/admission.ts';
 import {openCountries} from '../access/countries.ts';
-import {Enforcer} from '../access/enforcer.ts';
+import {enforcer} from '../access/enforcer.ts';
 import {createApp} from '../api/app.ts';
 import {Health} from '../api/health.ts';
-import {Heartbeats} from '../api/heartbeats.ts';
 import {closeHttpServer, createHttpServer} from '../api/http-server.ts';
+import {Admission} from '../intake/admission.ts';
+import {Intake} from '../intake/intake.ts';
 import {listen} from '../listen.ts';
 import {sweepIntervalMs} from '../registry/expiry.ts';
 import type {Repeated} from '../repeat.ts';
@@ -26,10 +26,10 @@ export async function startApi(context: RoleContext): Promise<string> {
   onStop(() => files.close());
 
   const admission = new Admission(settings.server, files, await openCountries(settings.server.geoipFile));
-  const heartbeats = new Heartbeats(settings.server, admission, registry);
+  const intake = new Intake(admission, registry);
   const roster = new Roster(settings, registry);
-  const health = new Health(registry, files, () => !sweeping.isFailing);
-  const app = createApp({settings, log, heartbeats, health, roster, onHeartbeat: measure(context, health)});
+  const health = new Health(registry, files, () => !sweeping.isFailing, log);
+  const app = createApp({settings, log, intake, health, roster, onHeartbeat: measure(context, health)});
   const server = createHttpServer(app, settings.server);
   const url = await listen(server, settings.server.port, '[SERVER] port');
   onStop(() => closeHttpServer(server));
@@ -39,22 +39,22 @@ export async function startApi(context: RoleContext): Promise<string> {
     if (settings.masters.primary === null) await roster.update();
     return intervalMs;
   });
-  const enforcer = new Enforcer(files, registry);
-  repeat('keys and bans', () => enforcer.apply().then(() => ENFORCE_INTERVAL_MS));
-  followPrimary(context, admission, intervalMs);
+  const enforce = enforcer(files, registry);
+  repeat('keys and bans', () => enforce().then(() => ENFORCE_INTERVAL_MS));
+  followPrimary(context, intake, intervalMs);
   return url;
 }
 
 function followPrimary(
   {settings, registry, repeat, onStop}: RoleContext,
-  admission: Admission,
+  intake: Intake,
   intervalMs: number,
 ): void {
   const {primary, key} = settings.masters;
   const {publicUrl, serverTimeoutSeconds} = settings.server;
   if (primary === null || key === null || publicUrl === null) return;
   const link = new PrimaryLink({primary, key, publicUrl}, registry);
-  const mirror = new Mirror(primary, serverTimeoutSeconds * 1000, admission, registry);
+  const mirror = new Mirror(primary, serverTimeoutSeconds * 1000, intake, registry);
   const stopping = new AbortController();
   onStop(() => link.leave());
   repeat('announcing', () => link.announce().then(() => intervalMs), intervalMs);

@@ -2,6 +2,8 @@ import {Counter} from 'prom-client';
 import {QueryClient} from '../../sdk/query/client.ts';
 import {Checker} from '../checker/checker.ts';
 import {probe} from '../checker/probe.ts';
+import {failureLog} from '../log.ts';
+import {afterCheck} from '../model/lifecycle.ts';
 import {keepPresence} from './presence.ts';
 import type {RoleContext} from './role.ts';
 
@@ -16,6 +18,7 @@ export async function startChecker(context: RoleContext): Promise<undefined> {
     labelNames: ['result'],
     registers: [metrics],
   });
+  const logFailure = failureLog(context.log, 'probing');
   const client = new QueryClient();
   onStop(() => client.close());
   const checker = new Checker({
@@ -25,6 +28,7 @@ export async function startChecker(context: RoleContext): Promise<undefined> {
     async probe(target) {
       const result = await probe(client, target, sqpTimeoutMilliseconds);
       checks.inc({result: result.kind});
+      if (result.kind === 'inconclusive') logFailure(result.error);
       return result;
     },
   });
@@ -33,9 +37,11 @@ export async function startChecker(context: RoleContext): Promise<undefined> {
     await report();
     checker.shareWith(await registry.members.alive('checker'));
   });
-  const feed = registry.targetFeed();
+  const feed = registry.serverFeed();
   repeat('following', async () => {
-    await checker.save((results) => registry.recordChecks(results));
+    await checker.save((results) =>
+      registry.change(results, (server, _now, {check}) => afterCheck(server, check)),
+    );
     await feed.read(checker);
     checker.caughtUp();
     return FOLLOW_INTERVAL_MS;

@@ -5,7 +5,7 @@ import {messageOf, MusterError} from '../../common/errors.ts';
 import {loadSqlite} from '../database/sqlite.ts';
 
 const LOCK_FILE = '.lock';
-/** Long enough for a killed publisher to end, and for one of two that start together to win. */
+/** The wait lets a killed publisher finish exiting, and lets one of two that start together win. */
 const WAIT_MS = 250;
 
 /**
@@ -32,7 +32,7 @@ export class DirectoryLock {
     this.release();
     let database: DatabaseSync | undefined;
     try {
-      // nginx must get in whatever the umask is. Whoever can read the file can lock it.
+      // nginx must be able to enter the folder, but the file is private, since any reader could lock it.
       if (mkdirSync(this.#directory, {recursive: true})) chmodSync(this.#directory, 0o755);
       appendFileSync(this.#path, '', {mode: 0o600});
       const inode = statSync(this.#path, {bigint: true}).ino;

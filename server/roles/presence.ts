@@ -1,7 +1,7 @@
 import {type MemberKind, REPORT_INTERVAL_MS} from '../registry/members.ts';
 import type {RoleContext} from './role.ts';
 
-/** Tells the database, now and from now on, that this process is alive. `report` wraps each telling. */
+/** Keeps reporting to the database that this process is alive. `around` is called to make each report. */
 export async function keepPresence(
   {name, registry, repeat, onStop}: RoleContext,
   kind: MemberKind,
@@ -9,7 +9,7 @@ export async function keepPresence(
 ): Promise<void> {
   const report = (): Promise<void> => around(() => registry.members.report(kind, name));
   await report();
-  // With the database down, the others notice our silence instead.
+  // If the database is down, the other processes notice that the reports have stopped.
   onStop(() => registry.members.leave(kind, name).catch(() => {}));
   repeat('presence', () => report().then(() => REPORT_INTERVAL_MS));
 }

@@ -17,7 +17,7 @@ export interface RoleContext {
   registry: Registry;
   /** Runs `work` until the role stops, resting for the milliseconds that it gives. */
   repeat: (task: string, work: () => Promise<number> | number, retryMs?: number) => Repeated;
-  /** These run in reverse order. */
+  /** Registers a clean-up action. The one that was registered last runs first. */
   onStop: (action: () => Promise<void> | void) => void;
 }
 

@@ -1,5 +1,4 @@
 import {createServer} from 'node:http';
-import {setFlagsFromString} from 'node:v8';
 import {collectDefaultMetrics, Histogram, Registry as Metrics} from 'prom-client';
 import {chooseDriver} from '../database/choose-driver.ts';
 import {listen} from '../listen.ts';
@@ -15,7 +14,7 @@ const STARTERS: Record<RoleName, () => Promise<RoleStarter>> = {
   checker: async () => (await import('./checker.ts')).startChecker,
 };
 
-export interface RunningRole {
+interface RunningRole {
   url: string | undefined;
   log: RoleContext['log'];
   stop(): Promise<void>;
@@ -23,8 +22,6 @@ export interface RunningRole {
 
 /** Starts one role in this process. */
 export async function startRole(role: RoleName, settings: Settings, name: string): Promise<RunningRole> {
-  // V8 would take what outlives one wait for the database to be long-lived, and leave it to full collections.
-  setFlagsFromString('--no-allocation-site-pretenuring');
   const log = createLog(role);
   const metrics = new Metrics();
   const commitSeconds = new Histogram({
@@ -36,7 +33,7 @@ export async function startRole(role: RoleName, settings: Settings, name: string
   const registry = await Registry.open(await chooseDriver(settings.database.url, settings.home), {
     ...settings.server,
     timeoutMs: settings.server.serverTimeoutSeconds * 1000,
-    holdsCopies: settings.masters.primary !== null,
+    isSecondTier: settings.masters.primary !== null,
     onCommit: (seconds) => commitSeconds.observe(seconds),
   });
 
@@ -65,7 +62,7 @@ export async function startRole(role: RoleName, settings: Settings, name: string
   };
 }
 
-/** On a port of their own, so that no route to the API exposes them. */
+/** Metrics have a port of their own, so that no route to the API exposes them. */
 async function serveMetrics(role: RoleName, {settings, metrics, onStop}: RoleContext): Promise<void> {
   const address = settings.metrics[role];
   if (address === null) return;

@@ -6,10 +6,10 @@ import {Refusal} from '../../protocol/reply.ts';
 const MAX_AGE_MS = 60_000;
 
 /** The body of `POST /masters`. It proves the shared key without holding it. */
-export interface Announcement {
+interface Announcement {
   Url: string;
   Leaving: boolean;
-  /** Unix milliseconds by the primary's clock, which keeps an overheard proof from lasting. */
+  /** Unix milliseconds by the primary's clock. It is signed too, so that a captured announcement soon expires. */
   Time: number;
   Proof: string;
 }

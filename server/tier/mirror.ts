@@ -4,13 +4,17 @@ import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 import type {ListedAddress, ListEntry} from '../../protocol/list.ts';
 import {detailsFile} from '../../protocol/published.ts';
+import {Refusal} from '../../protocol/reply.ts';
 import {download} from '../../sdk/list/download.ts';
 import {ListFollower} from '../../sdk/list/list-follower.ts';
-import type {Admission} from '../access/admission.ts';
-import type {Registry, RowSummary} from '../registry/registry.ts';
-import {admitCopy} from './copy.ts';
+import type {Known} from '../intake/admission.ts';
+import type {Intake} from '../intake/intake.ts';
+import {afterPrimaryDroppedIt, afterPrimaryKeptIt, outranksCopy} from '../model/lifecycle.ts';
+import {isListed, type Server} from '../model/server.ts';
+import type {Registry} from '../registry/registry.ts';
+import {heartbeatOfCopy} from './copy.ts';
 
-/** Also the most `Details` that are fetched at a time. */
+/** Copies are made in groups of this many, which also bounds how many `Details` are fetched at a time. */
 const COPIES_AT_ONCE = 100;
 
 interface Wanted {
@@ -22,38 +26,42 @@ interface Wanted {
 export class Mirror {
   readonly #primary: string;
   readonly #timeoutMs: number;
-  readonly #admission: Admission;
+  readonly #intake: Intake;
   readonly #registry: Registry;
   readonly #follower: ListFollower;
-  /** The follower keeps an entry's object for as long as the entry is the same. */
+  /** The entries that are copied already. The follower makes a new object whenever an entry changes. */
   readonly #copied = new WeakSet<ListEntry>();
   #refused = new WeakSet<ListedAddress>();
   #renewedMs = -Infinity;
 
-  constructor(primary: string, timeoutMs: number, admission: Admission, registry: Registry) {
+  constructor(primary: string, timeoutMs: number, intake: Intake, registry: Registry) {
     this.#primary = primary;
     this.#timeoutMs = timeoutMs;
-    this.#admission = admission;
+    this.#intake = intake;
     this.#registry = registry;
     this.#follower = new ListFollower(primary, {maxBytes: 256 * 2 ** 20});
   }
 
   async sync(signal: AbortSignal): Promise<void> {
     const wanted = await this.#readPrimary(signal);
-    const rows = new Map((await this.#registry.summaries()).map((row) => [row.endpoint, row]));
-    const unlisted = [...rows.values()].filter(
-      (row) => !wanted.has(row.endpoint) && (row.lifetime === 'copy' || row.markedByPrimary),
-    );
-    await inGroups(unlisted, signal, ({endpoint}) => this.#registry.post({endpoint, removal: 'unlisted'}));
+    const servers = await this.#registry.servers('1');
+    const fromPrimary = servers.filter((server) => server.lifetime === 'copy' || server.isOfficialOnPrimary);
+    const dropped = fromPrimary.filter(({endpoint}) => !wanted.has(endpoint));
+    await this.#registry.change(dropped, afterPrimaryDroppedIt);
 
     if (performance.now() - this.#renewedMs > this.#timeoutMs / 3) {
-      await this.#registry.renewCopies([...rows.values()].filter(({lifetime}) => lifetime === 'copy'));
+      await this.#registry.change(fromPrimary, afterPrimaryKeptIt);
       this.#renewedMs = performance.now();
-      // A ban may have ended, or a place come free.
+      // Refused copies are tried again, since a ban may have ended or a place may have come free.
       this.#refused = new WeakSet();
     }
-    const due = [...wanted].filter(([endpoint, server]) => !this.#isSettled(server, rows.get(endpoint)));
-    await inGroups(due, signal, ([endpoint, server]) => this.#copy(server, rows.get(endpoint), signal));
+    const stored = new Map(servers.map((server) => [server.endpoint, server]));
+    const due = [...wanted].filter(([endpoint, server]) => !this.#isUpToDate(server, stored.get(endpoint)));
+    for (let start = 0; start < due.length; start += COPIES_AT_ONCE) {
+      signal.throwIfAborted();
+      const group = due.slice(start, start + COPIES_AT_ONCE);
+      await Promise.all(group.map(([endpoint, server]) => this.#copy(server, stored.get(endpoint), signal)));
+    }
     for (const [, {entry}] of due) this.#copied.add(entry);
   }
 
@@ -76,43 +84,38 @@ export class Mirror {
     return wanted;
   }
 
-  #isSettled({entry, address}: Wanted, row: RowSummary | undefined): boolean {
-    if (this.#refused.has(address) || row?.lifetime === 'stopped') return true;
-    if (!row || row.hiddenMs > 0) return false;
-    if (row.lifetime !== 'copy')
-      return row.markedByPrimary === Number(entry.IsOfficial && row.id === entry.ID);
-    return this.#copied.has(entry) && row.detailsRevision === (entry.DetailsRevision ?? 0);
+  #isUpToDate({entry, address}: Wanted, stored: Server | undefined): boolean {
+    if (this.#refused.has(address)) return true;
+    if (stored && outranksCopy(stored))
+      return stored.isOfficialOnPrimary === (entry.IsOfficial && stored.id === entry.ID);
+    return isListed(stored) && this.#copied.has(entry) && stored.detailsRevision === entry.DetailsRevision;
   }
 
-  async #copy({entry, address}: Wanted, row: RowSummary | undefined, signal: AbortSignal): Promise<void> {
-    const revision = entry.DetailsRevision ?? 0;
-    const hasDetails = revision === (row?.detailsRevision ?? 0);
-    const details = hasDetails || revision === 0 ? undefined : await this.#fetchDetails(entry.ID, signal);
-    const post = admitCopy(this.#admission, entry, address, details);
-    const outcome =
-      post && (await this.#registry.post(hasDetails ? {...post, detailsRevision: revision} : post));
-    if (outcome?.kind === 'listed') return;
-    this.#refused.add(address);
-    if (row?.lifetime === 'copy') await this.#registry.post({endpoint: row.endpoint, removal: 'unlisted'});
+  async #copy({entry, address}: Wanted, stored: Server | undefined, signal: AbortSignal): Promise<void> {
+    const {ID: id, IsOfficial: isOfficialOnPrimary, DetailsRevision: detailsRevision} = entry;
+    const hasDetails = detailsRevision === undefined || detailsRevision === stored?.detailsRevision;
+    const details = hasDetails ? undefined : await this.#fetchDetails(id, signal);
+    const known: Known = {id, isOfficialOnPrimary, lifetime: 'copy', listing: {QueryProtocol: entry.QueryProtocol}};
+    if (hasDetails) known.detailsRevision = detailsRevision;
+    try {
+      await this.#intake.take(
+        this.#intake.sender(address.IP),
+        heartbeatOfCopy(entry, address, details),
+        known,
+      );
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#refused.add(address);
+      if (stored?.lifetime === 'copy') await this.#registry.change([stored], afterPrimaryDroppedIt);
+    }
   }
 
-  /** A server is worth listing without them, and the next round asks again. */
+  /** Gives nothing if the download fails: the server is listed without its details, and the next sync tries again. */
   async #fetchDetails(id: string, signal: AbortSignal): Promise<unknown> {
     const options = {signal, maxBytes: MAX_HEARTBEAT_BYTES};
     return download(`${this.#primary}/${detailsFile(id)}`, options).then(
       ({json}) => json,
       () => undefined,
     );
-  }
-}
-
-async function inGroups<Item>(
-  items: Item[],
-  signal: AbortSignal,
-  work: (item: Item) => Promise<unknown>,
-): Promise<void> {
-  for (let start = 0; start < items.length; start += COPIES_AT_ONCE) {
-    signal.throwIfAborted();
-    await Promise.all(items.slice(start, start + COPIES_AT_ONCE).map(work));
   }
 }

@@ -16,11 +16,11 @@ export interface LinkSettings {
 
 /** A second-tier master's announcements to its primary, and what it learns from them of the other masters. */
 export class PrimaryLink {
-  /** Whether the primary's API answered the last announcement, even with a no. */
+  /** Whether the primary's API answered the last announcement, even if with a refusal. */
   isPrimaryUp = false;
   readonly #settings: LinkSettings;
   readonly #registry: Registry;
-  /** As the primary last named them. */
+  /** The masters that the primary last named. */
   #known: string[];
   #clockOffsetMs = 0;
 
@@ -30,7 +30,7 @@ export class PrimaryLink {
     this.#known = registry.masters;
   }
 
-  /** Throws when the primary is down or says no, after naming the masters that are alive all the same. */
+  /** Updates the list of live masters. Also throws if the primary is down or refuses the announcement. */
   async announce(): Promise<void> {
     try {
       this.#known = await this.#post(false);

@@ -2,11 +2,12 @@ import {formatEndpoint} from '../../protocol/address.ts';
 import {readHeartbeat} from '../../protocol/heartbeat.ts';
 import {Directory} from '../../publisher/directory.ts';
 import {Publisher} from '../../publisher/publisher.ts';
-import {Admission} from '../../server/access/admission.ts';
+import {Admission} from '../../server/intake/admission.ts';
 import {BanList} from '../../server/access/bans.ts';
 import {Whitelist} from '../../server/access/whitelist.ts';
 import {chooseDriver} from '../../server/database/choose-driver.ts';
 import {Session} from '../../server/database/session.ts';
+import {afterCheck} from '../../server/model/lifecycle.ts';
 import {Registry} from '../../server/registry/registry.ts';
 import {shareMariaDB} from './mariadb.ts';
 import {scratchDirectory} from './scratch.ts';
@@ -54,7 +55,7 @@ export async function makeStore(t, url) {
         ...usual,
         ...caps,
         timeoutMs: TIMEOUT_MS,
-        holdsCopies: false,
+        isSecondTier: false,
       });
       t.teardown(() => registry.close());
       await registry.sweep();
@@ -64,20 +65,19 @@ export async function makeStore(t, url) {
           const heartbeat = readHeartbeat({Port, Name: `server ${Port}`, ...fields});
           return registry.post(
             heartbeat.event === 'shutdown'
-              ? {endpoint: formatEndpoint(ip, Port), removal: 'shutdown'}
+              ? {shutdown: {endpoint: formatEndpoint(ip, Port)}}
               : admission.post(admission.sender(ip), heartbeat),
           );
         },
-        async check(port, status, liveCounts = '', ip = '127.0.0.1') {
-          const endpoint = formatEndpoint(ip, port);
-          const rows = await session.query(
-            'SELECT targetStep FROM muster_servers WHERE endpoint = ?',
-            endpoint,
-          );
-          await registry.recordChecks(
-            rows.map(({targetStep}) => ({endpoint, targetStep, status, liveCounts})),
-          );
-        },
+        /** A verdict on what the server now asks to be asked, unless `targetVersion` names an earlier target. */
+        check: (port, status, liveFields, ip = '127.0.0.1', targetVersion) =>
+          registry.change([{endpoint: formatEndpoint(ip, port)}], (server) =>
+            afterCheck(server, {
+              targetVersion: targetVersion ?? server.check.targetVersion,
+              status,
+              liveFields,
+            }),
+          ),
         /** Time passes with an API that never misses a sweep. */
         async wait(ms) {
           nowMs += ms;

@@ -30,7 +30,7 @@ const action = fc.oneof(
       fc.constant('check'),
       port,
       fc.constantFrom('online', 'offline'),
-      fc.constantFrom('', '{"Players":7}'),
+      fc.constantFrom(undefined, {Players: 7}),
       ip,
     ),
   },

@@ -39,7 +39,7 @@ for (const [zone, hours] of [
     for (const Port of [1, 2]) await master.post({Port, Name: 'n'});
     const [first] = await master.listed((servers) => servers.length === 2 && servers);
     t.is(hoursOff(first.LastSeen), 0);
-    await sql("UPDATE muster_servers SET seenMs = seenMs - 60000 * IF(endpoint LIKE '%:1', 61, 55)");
+    await sql("UPDATE muster_last_posts SET postedMs = postedMs - 60000 * IF(endpoint LIKE '%:1', 61, 55)");
     await until(async () => {
       await sql('UPDATE muster_state SET hearingSinceMs = 0');
       return (await master.list()).Servers.length < 2;

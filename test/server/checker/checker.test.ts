@@ -3,13 +3,11 @@ import test from 'ava';
 import {Checker} from '../../../server/checker/checker.ts';
 
 const INTERVAL_MS = 20_000;
-const row = (index, changes) => ({
+const row = (index, {QueryProtocol = 'ping', SQPPort = index, ...check} = {}) => ({
   endpoint: `127.0.0.1:${index}`,
-  target: `ping ${index}`,
-  targetStep: 1,
-  status: 'online',
-  liveCounts: '',
-  ...changes,
+  lifetime: 'timed',
+  listing: {IP: '127.0.0.1', Port: index, SQPPort, QueryProtocol},
+  check: {targetVersion: 1, status: 'online', ...check},
 });
 
 /** A checker whose clock and answers the test holds. */
@@ -24,11 +22,11 @@ function makeChecker() {
     asked,
     pass: (ms) => checker.tick((nowMs += ms)),
     async answer(kind) {
-      for (const {answer} of asked.splice(0)) answer({kind, liveCounts: ''});
+      for (const {answer} of asked.splice(0)) answer({kind});
       await nextTurn();
       const saved = [];
       await checker.save((results) => saved.push(...results));
-      return saved.map(({status}) => status).join();
+      return saved.map(({check}) => check.status).join();
     },
   };
 }
@@ -57,7 +55,10 @@ test('a server is asked at once when it is new or its target changed, and not ot
   };
   t.deepEqual(await portsAskedAfter({status: 'pending'}), [1]);
   t.deepEqual(await portsAskedAfter({status: 'pending'}), []);
-  t.deepEqual(await portsAskedAfter({status: 'pending', target: 'a2s 2', targetStep: 2}), [2]);
+  t.deepEqual(
+    await portsAskedAfter({status: 'pending', QueryProtocol: 'a2s', SQPPort: 2, targetVersion: 2}),
+    [2],
+  );
 });
 
 test('only failures in a row count, and never our own trouble', async (t) => {

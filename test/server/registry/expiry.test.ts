@@ -51,9 +51,7 @@ onBoth('a shutdown removes a server at once, and no late answer brings it back',
   const api = await store.open();
   await api.post(1, {...mapLoad, Details: {a: 1}});
   await api.post(1, {Event: 'shutdown'});
-  await api.registry.recordChecks([
-    {endpoint: '127.0.0.1:1', targetStep: 1, status: 'online', liveCounts: ''},
-  ]);
+  await api.check(1, 'online', undefined, '127.0.0.1', 1);
   t.deepEqual(await api.ports(), []);
   t.deepEqual(await store.sql('SELECT endpoint FROM muster_details'), []);
 });

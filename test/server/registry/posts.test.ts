@@ -23,13 +23,13 @@ onBoth('posts that arrive together share a revision, and apply in order', async 
 onBoth('the revision rises only for what a player would notice', async (t, store) => {
   const api = await store.open();
   await api.post(1, {Players: 1});
-  await api.check(1, 'online', '{"Players":5}');
+  await api.check(1, 'online', {Players: 5});
   const before = await revisionOf(store);
   await api.wait(1000);
   await api.post(1, {Players: 1, Event: 'mapEnd'});
   await api.post(1, {Players: 2});
   await api.post(9, {Event: 'shutdown'});
-  await api.check(1, 'online', '{"Players":5}');
+  await api.check(1, 'online', {Players: 5});
   t.is(await revisionOf(store), before);
   await api.post(1, {Players: 2, Map: 'new'});
   t.is(await revisionOf(store), before + 1);
@@ -39,12 +39,14 @@ onBoth('a heartbeat keeps the checker’s verdict, unless it changes what to ask
   const api = await store.open();
   await api.post(1);
   await api.check(1, 'offline');
-  t.is((await api.post(1, {Map: 'new'})).status, 'offline');
-  t.is((await api.post(1, {SQPPort: 9})).status, 'pending');
-  await api.registry.recordChecks([
-    {endpoint: '127.0.0.1:1', targetStep: 1, status: 'online', liveCounts: ''},
-  ]);
-  t.is((await api.post(1, {SQPPort: 9})).status, 'pending', 'an answer from the old port does not count');
+  t.is((await api.post(1, {Map: 'new'})).server.check.status, 'offline');
+  t.is((await api.post(1, {SQPPort: 9})).server.check.status, 'pending');
+  await api.check(1, 'online', undefined, '127.0.0.1', 1);
+  t.is(
+    (await api.post(1, {SQPPort: 9})).server.check.status,
+    'pending',
+    'an answer from the old port does not count',
+  );
 });
 
 onBoth('the caps hold across registries that post at once', async (t, store) => {

@@ -110,3 +110,9 @@ test('an announcement proves the key without holding it, and cannot be altered o
   for (const body of [old, null, {...signed, Proof: 'short'}])
     t.throws(() => verifyAnnouncement(KEY, body), {code: 'invalid_field'});
 });
+
+test('an entry with a protocol and a field from a later release is copied, without that field', async (t) => {
+  const {copy} = await startSecondTier(t);
+  const servers = await copy([entry('future', {QueryProtocol: 'a-much-later-protocol', Weather: 'rain'})]);
+  t.like(servers, [{Name: 'future', QueryProtocol: 'a-much-later-protocol', Weather: undefined}]);
+});

@@ -5,11 +5,11 @@ import {inRanges, networkOf, siteOf, specialRange} from '../../protocol/ip.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import {harmless} from '../../protocol/text.ts';
-import type {StatusPost} from '../registry/posts.ts';
+import type {AccessFiles} from '../access/access-files.ts';
+import type {Ban} from '../access/bans.ts';
+import type {CountryOf} from '../access/countries.ts';
+import type {Listing, Posted, StatusPost} from '../model/server.ts';
 import type {Settings} from '../settings/definitions.ts';
-import type {AccessFiles} from './access-files.ts';
-import type {Ban} from './bans.ts';
-import type {CountryOf} from './countries.ts';
 
 /** An address that may list servers. */
 export interface Sender {
@@ -18,19 +18,20 @@ export interface Sender {
   isHosting: boolean;
 }
 
-/** Who may be listed, and as what. Heartbeats and copies from the primary both pass through here. */
+/** What the master already knows of a server that does not post for itself, such as a copy from the primary. */
+export type Known = Partial<Omit<Posted, 'listing'>> & {listing?: Partial<Listing>};
+
+type Access = Pick<AccessFiles, 'whitelist' | 'bans'>;
+
+/** Decides who may be listed, and turns a heartbeat into a server. Keys and secrets go no further than this. */
 export class Admission {
   readonly #settings: Settings['server'];
-  readonly #files: Pick<AccessFiles, 'whitelist' | 'bans'>;
+  readonly #access: Access;
   readonly #countryOf: CountryOf;
 
-  constructor(
-    settings: Settings['server'],
-    files: Pick<AccessFiles, 'whitelist' | 'bans'>,
-    countryOf: CountryOf,
-  ) {
+  constructor(settings: Settings['server'], access: Access, countryOf: CountryOf) {
     this.#settings = settings;
-    this.#files = files;
+    this.#access = access;
     this.#countryOf = countryOf;
   }
 
@@ -44,35 +45,41 @@ export class Admission {
           "To list it anyway, the master's operator sets allowPrivateIPs; behind a proxy, trustedProxies.",
       );
     }
-    refuseIfBanned(this.#files.bans.ofAddress(ip));
+    refuseIfBanned(this.#access.bans.ofAddress(ip));
     return {ip, network: networkOf(ip), isHosting: inRanges(ip, this.#settings.hostingRanges)};
   }
 
   /** Throws a `Refusal` for a banned server. */
-  post({ip, network, isHosting}: Sender, heartbeat: StatusHeartbeat, knownId?: string): StatusPost {
+  post({ip, network, isHosting}: Sender, heartbeat: StatusHeartbeat, known?: Known): StatusPost {
     const {fields, apiKey} = heartbeat;
     const endpoint = formatEndpoint(ip, fields.Port);
-    const id = knownId ?? serverId(endpoint, heartbeat.secret);
-    // The address again, since it may have been banned while the body was on its way.
-    refuseIfBanned(this.#files.bans.ofServer(endpoint, id) ?? this.#files.bans.ofAddress(ip));
-    const country = this.#countryOf(ip);
     const details = heartbeat.details && JSON.stringify(heartbeat.details);
-    return {
+    const server: Posted = {
       endpoint,
-      id,
+      id: serverId(endpoint, heartbeat.secret),
       site: siteOf(ip),
       network,
-      isHosting,
-      listing: `{"IP":"${ip}",${JSON.stringify(country ? {...fields, Country: country} : fields).slice(1)}`,
-      details,
-      // Made from the content, so that it is the same on every master and in every Epoch.
-      detailsRevision: details === undefined ? 0 : 1 + parseInt(hash('sha256', details).slice(0, 12), 16),
-      keyHash: (apiKey && this.#files.whitelist.hashOf(apiKey)) ?? '',
-      markedByPrimary: 0,
+      detailsRevision: details === undefined ? undefined : revisionOf(details),
+      keyHash: apiKey === undefined ? undefined : this.#access.whitelist.hashOf(apiKey),
+      isOfficialOnPrimary: false,
       lifetime: heartbeat.event === 'timed' ? 'timed' : 'event',
-      target: `${fields.QueryProtocol} ${fields.SQPPort}`,
+      ...known,
+      listing: {IP: ip, ...fields, Country: this.#countryOf(ip), ...known?.listing},
+    };
+    // The address is looked up again, since it may have been banned while the body was on its way.
+    refuseIfBanned(this.#access.bans.ofServer(endpoint, server.id) ?? this.#access.bans.ofAddress(ip));
+    return {
+      server,
+      details,
+      isHosting,
+      bytes: JSON.stringify(server.listing).length + (details?.length ?? 0),
     };
   }
+}
+
+/** The revision is made from the content, so that it is the same on every master and in every Epoch. */
+function revisionOf(details: string): number {
+  return 1 + parseInt(hash('sha256', details).slice(0, 12), 16);
 }
 
 function refuseIfBanned(ban: Ban | undefined): void {

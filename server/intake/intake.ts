@@ -1,0 +1,69 @@
+import {formatEndpoint} from '../../protocol/address.ts';
+import type {Heartbeat} from '../../protocol/heartbeat.ts';
+import {Refusal, type SuccessReply, type Warning} from '../../protocol/reply.ts';
+import type {Listing, Posted} from '../model/server.ts';
+import type {Cap} from '../registry/capacity.ts';
+import type {Registry} from '../registry/registry.ts';
+import type {Admission, Known, Sender} from './admission.ts';
+
+const UNKNOWN_KEY: Warning = {
+  code: 'unknown_api_key',
+  message: "APIKey is not in this master's whitelist, so the key did not make the server official.",
+};
+
+/** The one way onto the list, whichever transport brought the heartbeat. Both methods throw a `Refusal`. */
+export class Intake {
+  readonly #admission: Admission;
+  readonly #registry: Registry;
+
+  constructor(admission: Admission, registry: Registry) {
+    this.#admission = admission;
+    this.#registry = registry;
+  }
+
+  /** This is a step of its own so that an address can be turned away before its heartbeat is read. */
+  sender(ip: string): Sender {
+    return this.#admission.sender(ip);
+  }
+
+  /** Resolves after the commit. */
+  async take(sender: Sender, heartbeat: Heartbeat, known?: Known): Promise<SuccessReply> {
+    if (heartbeat.event === 'shutdown') {
+      await this.#registry.post({shutdown: {endpoint: formatEndpoint(sender.ip, heartbeat.port)}});
+      return this.#success([]);
+    }
+    const post = this.#admission.post(sender, heartbeat, known);
+    const outcome = await this.#registry.post(post);
+    if (outcome.kind === 'refused') throw capRefusal(outcome.cap, post.server);
+    const warnings = [...heartbeat.warnings];
+    if (heartbeat.apiKey !== undefined && post.server.keyHash === undefined) warnings.push(UNKNOWN_KEY);
+    if (outcome.kind === 'listed' && outcome.server.check.status === 'offline')
+      warnings.push(unreachable(post.server.listing));
+    return this.#success(warnings);
+  }
+
+  #success(warnings: Warning[]): SuccessReply {
+    const reply: SuccessReply = {status: 'success'};
+    const {masters} = this.#registry;
+    if (masters.length > 0) reply.masters = masters;
+    if (warnings.length > 0) reply.warnings = warnings;
+    return reply;
+  }
+}
+
+function capRefusal({setting, limit}: Cap, {site, network}: Posted): Refusal {
+  if (setting === 'maxServers') return new Refusal('list_full', `The list is full: ${setting} is ${limit}.`);
+  const holder = setting === 'maxServersPerIPv6Site' ? site : network;
+  const servers = limit === 1 ? '1 server' : `${limit} servers`;
+  return new Refusal('too_many_servers', `${holder} already lists ${servers}, which is ${setting}.`);
+}
+
+function unreachable({IP, SQPPort, QueryProtocol}: Listing): Warning {
+  return {
+    code: 'sqp_unreachable',
+    message:
+      `The server is listed as offline: ${formatEndpoint(IP, SQPPort)} does not answer ${QueryProtocol} over UDP. ` +
+      `Check that the game answers ${QueryProtocol} on that port, that SQPPort and QueryProtocol are right, ` +
+      `and that the firewall and any router pass UDP port ${SQPPort}.`,
+  };
+}

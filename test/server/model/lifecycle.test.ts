@@ -1,0 +1,73 @@
+import test from 'ava';
+import * as lifecycle from '../../../server/model/lifecycle.ts';
+
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const DAY = 24 * 60 * MINUTE;
+const now = {nowMs: 100 * DAY, timeoutMs: MINUTE, isSecondTier: false, nextVersion: 2};
+
+const posted = (lifetime, {listing, ...more} = {}) => ({
+  id: 'id',
+  lifetime,
+  isOfficialOnPrimary: false,
+  listing: {Port: 1, QueryProtocol: 'ping', SQPPort: 7980, ...listing},
+  ...more,
+});
+/** `silent` and `hidden` say how long ago the server posted and left the list. */
+const server = (lifetime, status, {silent = 0, hidden, ...more} = {}) => ({
+  ...posted(lifetime, more),
+  postedMs: now.nowMs - silent,
+  hiddenMs: hidden === undefined ? undefined : now.nowMs - hidden,
+  check: {targetVersion: 1, status},
+});
+const describe = (result) =>
+  result ? `${result.hiddenMs ? 'hidden' : 'listed'} ${result.lifetime} ${result.check.status}` : 'removed';
+
+const time = (before) => lifecycle.afterTimePassed(before, now);
+const post = (lifetime, more) => (before) => lifecycle.afterPost(before, posted(lifetime, more), now);
+const shutdown = (isSecondTier) => (before) => lifecycle.afterShutdown(before, {...now, isSecondTier});
+const check = (status, targetVersion = 1) => (before) => lifecycle.afterCheck(before, {targetVersion, status});
+const dropped = (before) => lifecycle.afterPrimaryDroppedIt(before, now);
+const keptByPrimary = (before) => time(lifecycle.afterPrimaryKeptIt(before, now));
+
+// prettier-ignore
+const TABLE = [
+  ['a first post', undefined, post('timed'), 'listed timed pending'],
+  ['a later post', server('event', 'offline', {hidden: 1}), post('timed'), 'listed timed offline'],
+  ['a post with a new query port', server('timed', 'online'), post('event', {listing: {SQPPort: 1}}), 'listed event pending'],
+  ['a post after a shutdown', server('stopped', 'online', {hidden: 1}), post('timed'), 'listed timed pending'],
+  ['a copy of a server that posts here', server('timed', 'online'), post('copy'), 'listed timed online'],
+  ['a copy of a hidden server', server('event', 'offline', {hidden: 1}), post('copy'), 'listed copy offline'],
+  ['a copy of a stopped server', server('stopped', 'online', {hidden: 1}), post('copy'), 'hidden stopped online'],
+  ['a shutdown', server('event', 'online'), shutdown(false), 'removed'],
+  ['a shutdown on a second tier', server('copy', 'online'), shutdown(true), 'hidden stopped online'],
+  ['an answer', server('event', 'offline', {hidden: 1}), check('online'), 'listed event online'],
+  ['an answer from an earlier query port', server('event', 'pending'), check('online', 0), 'listed event pending'],
+  ['an answer after a shutdown', server('stopped', 'offline', {hidden: 1}), check('online'), 'hidden stopped offline'],
+  ['failed checks', server('timed', 'online'), check('offline'), 'listed timed offline'],
+  ['less than a timeout', server('timed', 'offline', {silent: MINUTE - 1}), time, 'listed timed offline'],
+  ['a timeout after a timed heartbeat', server('timed', 'online', {silent: MINUTE}), time, 'removed'],
+  ['a timeout after a shutdown', server('stopped', 'online', {silent: MINUTE, hidden: MINUTE}), time, 'removed'],
+  ['less than a day after an event', server('event', 'online', {silent: DAY - 1}), time, 'listed event online'],
+  ['a day after an event', server('event', 'online', {silent: DAY}), time, 'removed'],
+  ['a timeout after an event, offline', server('event', 'offline', {silent: MINUTE}), time, 'hidden event offline'],
+  ['less than ten minutes hidden', server('event', 'offline', {silent: DAY / 2, hidden: 10 * MINUTE - 1}), time, 'hidden event offline'],
+  ['ten minutes hidden', server('event', 'offline', {silent: DAY / 2, hidden: 10 * MINUTE}), time, 'removed'],
+  ['days without the primary', server('copy', 'online', {silent: 50 * DAY}), time, 'listed copy online'],
+  ['a timeout without the primary, offline', server('copy', 'offline', {silent: MINUTE}), time, 'hidden copy offline'],
+  ['the primary keeps an offline copy', server('copy', 'offline', {silent: MINUTE}), keptByPrimary, 'listed copy offline'],
+  ['the primary drops a copy', server('copy', 'online'), dropped, 'removed'],
+  ['the primary drops a server that posts here', server('timed', 'online'), dropped, 'listed timed online'],
+];
+
+for (const [title, before, event, expected] of TABLE) {
+  test(`${title}: ${expected}`, (t) => t.is(describe(event(before)), expected));
+}
+
+test('hidden servers give way to a newcomer, and in a full list offline ones do, unless they are official', (t) => {
+  const givesWay = (one) => ['address', 'list'].filter((full) => lifecycle.givesWay(one, full));
+  t.deepEqual(givesWay(server('event', 'offline', {hidden: 1, keyHash: 'key'})), ['address', 'list']);
+  t.deepEqual(givesWay(server('timed', 'offline')), ['list']);
+  t.deepEqual(givesWay(server('timed', 'offline', {keyHash: 'key'})), []);
+  t.deepEqual(givesWay(server('timed', 'pending')), []);
+});
