@@ -2,7 +2,8 @@ import type {Counts, ListedFields} from '../../protocol/fields.ts';
 import type {CheckStatus, ListEntry} from '../../protocol/list.ts';
 
 /** The fields that a server posted, and what the master knows from its address. */
-export type Listing = Omit<ListedFields, 'QueryProtocol'> & Pick<ListEntry, 'IP' | 'Country' | 'QueryProtocol'>;
+export type Listing = Omit<ListedFields, 'QueryProtocol'> &
+  Pick<ListEntry, 'IP' | 'Country' | 'QueryProtocol'>;
 
 /**
  * Which rule keeps a server on the list. Its last post was a `timed` heartbeat or a map `event`; or it is a `copy`

@@ -95,7 +95,12 @@ export class Mirror {
     const {ID: id, IsOfficial: isOfficialOnPrimary, DetailsRevision: detailsRevision} = entry;
     const hasDetails = detailsRevision === undefined || detailsRevision === stored?.detailsRevision;
     const details = hasDetails ? undefined : await this.#fetchDetails(id, signal);
-    const known: Known = {id, isOfficialOnPrimary, lifetime: 'copy', listing: {QueryProtocol: entry.QueryProtocol}};
+    const known: Known = {
+      id,
+      isOfficialOnPrimary,
+      lifetime: 'copy',
+      listing: {QueryProtocol: entry.QueryProtocol},
+    };
     if (hasDetails) known.detailsRevision = detailsRevision;
     try {
       await this.#intake.take(

@@ -1,6 +1,6 @@
 import {randomInt} from 'node:crypto';
 import {once} from 'node:events';
-import {chmodSync, mkdtempSync, rmSync} from 'node:fs';
+import {chmodSync, mkdirSync, mkdtempSync, rmSync} from 'node:fs';
 import {createServer} from 'node:net';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
@@ -23,13 +23,17 @@ export function scratchDirectory(parent = tmpdir()) {
 export async function freePort() {
   for (;;) {
     const port = randomInt(10_000, 32_000);
-    const server = createServer().listen(port, '127.0.0.1');
     try {
+      // The folder reserves the port against other tests until this process ends.
+      const reservation = join(tmpdir(), `muster-port-${port}`);
+      mkdirSync(reservation);
+      directories.push(reservation);
+      const server = createServer().listen(port, '127.0.0.1');
       await once(server, 'listening');
-    } catch {
-      continue;
+      await once(server.close(), 'close');
+      return port;
+    } catch (error) {
+      if (error.code !== 'EEXIST' && error.code !== 'EADDRINUSE') throw error;
     }
-    await once(server.close(), 'close');
-    return port;
   }
 }

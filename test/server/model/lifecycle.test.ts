@@ -26,7 +26,10 @@ const describe = (result) =>
 const time = (before) => lifecycle.afterTimePassed(before, now);
 const post = (lifetime, more) => (before) => lifecycle.afterPost(before, posted(lifetime, more), now);
 const shutdown = (isSecondTier) => (before) => lifecycle.afterShutdown(before, {...now, isSecondTier});
-const check = (status, targetVersion = 1) => (before) => lifecycle.afterCheck(before, {targetVersion, status});
+const check =
+  (status, targetVersion = 1) =>
+  (before) =>
+    lifecycle.afterCheck(before, {targetVersion, status});
 const dropped = (before) => lifecycle.afterPrimaryDroppedIt(before, now);
 const keptByPrimary = (before) => time(lifecycle.afterPrimaryKeptIt(before, now));
 

@@ -12,18 +12,26 @@ function trigger(isMysql, event, message, condition = '1') {
     : `${head} WHEN ${condition} BEGIN SELECT RAISE(ABORT, '${message}'); END`;
 }
 
-onBoth('a row that the database rejects fails only its own post, and expires nobody wrongly', async (t, store) => {
-  const api = await store.open();
-  await Promise.all([api.post(5), api.post(99)]);
-  await store.sql(trigger(store.driver.forUpdate, 'INSERT', 'unwanted', "NEW.listing LIKE '%bad%'"));
-  await api.wait(TIMEOUT_MS - 1);
-  const ports = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-  const results = await Promise.allSettled(ports.map((port) => api.post(port, {Map: port === 5 ? 'bad' : 'good'})));
-  t.deepEqual(ports.filter((_, index) => results[index].status === 'rejected'), [5]);
-  t.regex(results[4].reason.message, /unwanted/);
-  await api.wait(1);
-  t.deepEqual(await api.ports(), ports);
-});
+onBoth(
+  'a row that the database rejects fails only its own post, and expires nobody wrongly',
+  async (t, store) => {
+    const api = await store.open();
+    await Promise.all([api.post(5), api.post(99)]);
+    await store.sql(trigger(store.driver.forUpdate, 'INSERT', 'unwanted', "NEW.listing LIKE '%bad%'"));
+    await api.wait(TIMEOUT_MS - 1);
+    const ports = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+    const results = await Promise.allSettled(
+      ports.map((port) => api.post(port, {Map: port === 5 ? 'bad' : 'good'})),
+    );
+    t.deepEqual(
+      ports.filter((_, index) => results[index].status === 'rejected'),
+      [5],
+    );
+    t.regex(results[4].reason.message, /unwanted/);
+    await api.wait(1);
+    t.deepEqual(await api.ports(), ports);
+  },
+);
 
 test('while the database rejects posts, the log names each cause and /health says so', async (t) => {
   const mariadb = await startMariaDB(t);
