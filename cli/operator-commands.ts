@@ -18,6 +18,11 @@ export function addOperatorCommands(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (options: SettingsSource) => (await import('./doctor.ts')).doctor(options));
 
+  subcommand(program, 'migrate', "bring the database's tables up to date after an upgrade")
+    .option('--user <name>', 'a database account that may change tables; its password is read from MYSQL_PWD')
+    .option('--socket <path>', "connect through the database server's Unix socket")
+    .action(async (options: SettingsSource) => (await import('./migrate.ts')).migrate(options));
+
   addKeyCommands(program.command('key').description('manage the keys that make servers official'));
   addBanCommands(program.command('ban').description('manage the bans'));
 }

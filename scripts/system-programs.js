@@ -5,6 +5,7 @@ import {findProgram} from './find-program.js';
 
 const test = {
   mariadbd: 'mariadb-server-core',
+  my_print_defaults: 'mariadb-client-core',
   nginx: 'nginx',
   openssl: 'openssl',
   chromium: 'chromium',

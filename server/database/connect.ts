@@ -11,7 +11,7 @@ export async function connectTo(driver: Driver): Promise<Connection> {
     get isOpen() {
       return connection.isOpen;
     },
-    run: (statements) => connection.run(statements).catch(explain),
+    run: (statements, timeoutMs) => connection.run(statements, timeoutMs).catch(explain),
     close: () => connection.close(),
   };
 

@@ -10,7 +10,7 @@ export interface Connection {
   /** False once either side has closed the connection. */
   readonly isOpen: boolean;
   /** Runs the statements in one round trip, up to the first that fails. Gives each one's rows. */
-  run(statements: Statement[]): Promise<unknown[]>;
+  run(statements: Statement[], timeoutMs?: number): Promise<unknown[]>;
   /** Ends the connection at once, which rolls back whatever it had begun. */
   close(): void;
 }
@@ -26,7 +26,15 @@ export interface Driver {
   readonly forUpdate: string;
   /** The end of an INSERT that updates `columns` where `key` exists. */
   onConflict(key: string, columns: readonly string[]): string;
-  isMissingTable(error: unknown): boolean;
+  /** Selects `tableName` and `columnName` for every column of every table. */
+  readonly selectColumns: string;
+  /** Waits until no other connection migrates. Closing the connection releases the lock too. */
+  readonly lockSchema: Statement;
+  readonly unlockSchema: Statement;
+  /** Under `lockSchema`, other connections see either all of these renames or none. */
+  renameTables(renames: [from: string, to: string][]): Statement[];
+  /** Whether the account lacks a grant that the statement needs. */
+  isDenied(error: unknown): boolean;
   /** Whether a transaction lost against another one, and can simply be run again. */
   isConflict(error: unknown): boolean;
   /** Whether the database works, and rejected a statement for the values in it. */

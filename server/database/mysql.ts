@@ -36,7 +36,13 @@ export function mysqlDriver(url: URL): Driver {
     forUpdate: 'FOR UPDATE',
     onConflict: (_key, columns) =>
       `ON DUPLICATE KEY UPDATE ${columns.map((column) => `${column} = VALUES(${column})`).join(', ')}`,
-    isMissingTable: (error) => codeOf(error) === 'ER_NO_SUCH_TABLE',
+    selectColumns: `SELECT table_name AS tableName, column_name AS columnName
+      FROM information_schema.columns WHERE table_schema = DATABASE()`,
+    // A lock's name holds for the whole server, and has at most 64 characters. Our own timeout ends the wait.
+    lockSchema: ["SELECT GET_LOCK(LEFT(CONCAT('muster ', DATABASE()), 64), 86400)"],
+    unlockSchema: ["SELECT RELEASE_LOCK(LEFT(CONCAT('muster ', DATABASE()), 64))"],
+    renameTables: (renames) => [[`RENAME TABLE ${renames.map((names) => names.join(' TO ')).join()}`]],
+    isDenied: (error) => codeOf(error) === 'ER_TABLEACCESS_DENIED_ERROR',
     isConflict: (error) => codeOf(error) === 'ER_LOCK_DEADLOCK',
     isRejection: (error) =>
       REJECTION_CODES.has(codeOf(error)) || REJECTION_STATES.test((error as QueryError).sqlState ?? ''),
@@ -70,11 +76,11 @@ class MysqlConnection implements Connection {
   }
 
   async start(): Promise<void> {
-    await this.#withDeadline(once(this.#client, 'connect'));
+    await this.#withDeadline(once(this.#client, 'connect'), DATABASE_TIMEOUT_MS);
     await this.run(SESSION_SETUP);
   }
 
-  run(statements: Statement[]): Promise<unknown[]> {
+  run(statements: Statement[], timeoutMs = DATABASE_TIMEOUT_MS): Promise<unknown[]> {
     const sql = statements.map(([text, ...values]) => mysql.format(text, values)).join(';');
     return this.#withDeadline(
       new Promise((resolve, reject) => {
@@ -83,6 +89,7 @@ class MysqlConnection implements Connection {
           else resolve(statements.length === 1 ? [results] : (results as unknown[]));
         });
       }),
+      timeoutMs,
     );
   }
 
@@ -91,12 +98,12 @@ class MysqlConnection implements Connection {
     this.#socket.destroy();
   }
 
-  #withDeadline<Result>(work: Promise<Result>): Promise<Result> {
+  #withDeadline<Result>(work: Promise<Result>, timeoutMs: number): Promise<Result> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
-        reject(new Error(`no answer within ${DATABASE_TIMEOUT_MS / 1000} s`));
+        reject(new Error(`no answer within ${timeoutMs / 1000} s`));
         this.close();
-      }, DATABASE_TIMEOUT_MS);
+      }, timeoutMs);
       work
         .then(resolve, reject)
         .finally(() => clearTimeout(timer))

@@ -64,18 +64,38 @@ export class Session {
     this.#prepare = prepare;
   }
 
+  /** Runs `task` when those before it have ended. */
+  use<Result>(task: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const knownOutage = this.#lastOutage;
+    const result = this.#turn.then(async () => {
+      // A task that was queued when the database failed gets the same error, and not a timeout of its own.
+      if (this.#lastOutage && this.#lastOutage !== knownOutage) throw this.#lastOutage;
+      try {
+        return await task(this.#connection?.isOpen ? this.#connection : await this.#connect());
+      } catch (error) {
+        if (isOutage(error)) {
+          this.#lastOutage = error;
+          this.#disconnect();
+        }
+        throw error;
+      }
+    });
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
   query<Row>(...statement: Statement): Promise<Row[]> {
-    return this.#inTurn(async (connection) => (await connection.run([statement]))[0] as Row[]);
+    return this.use(async (connection) => (await connection.run([statement]))[0] as Row[]);
   }
 
   /** Everything that `work` reads shows the database as it was at one moment. */
   snapshot<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    return this.#inTurn((connection) => this.#transact(connection, this.driver.beginRead, work));
+    return this.use((connection) => this.#transact(connection, this.driver.beginRead, work));
   }
 
   /** Resolves after the commit. `work` runs again when it loses a conflict, as it can on a Galera cluster. */
   transaction<Result>(work: (transaction: Transaction) => Promise<Result> | Result): Promise<Result> {
-    return this.#inTurn(async (connection) => {
+    return this.use(async (connection) => {
       for (let conflicts = 1; ; conflicts++) {
         try {
           return await this.#transact(connection, this.driver.beginWrite, work);
@@ -108,25 +128,6 @@ export class Session {
       await connection.run([['ROLLBACK']]).catch(() => connection.close());
       throw error;
     }
-  }
-
-  #inTurn<Result>(task: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const knownOutage = this.#lastOutage;
-    const result = this.#turn.then(async () => {
-      // A task that was queued when the database failed gets the same error, and not a timeout of its own.
-      if (this.#lastOutage && this.#lastOutage !== knownOutage) throw this.#lastOutage;
-      try {
-        return await task(this.#connection?.isOpen ? this.#connection : await this.#connect());
-      } catch (error) {
-        if (isOutage(error)) {
-          this.#lastOutage = error;
-          this.#disconnect();
-        }
-        throw error;
-      }
-    });
-    this.#turn = result.catch(() => {});
-    return result;
   }
 
   async #connect(): Promise<Connection> {

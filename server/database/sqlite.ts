@@ -17,7 +17,12 @@ export function sqliteDriver(path: string): Driver {
     forUpdate: '',
     onConflict: (key, columns) =>
       `ON CONFLICT (${key}) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`,
-    isMissingTable: (error) => messageOf(error).startsWith('no such table'),
+    selectColumns: `SELECT tables.name AS tableName, columns.name AS columnName
+      FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns WHERE tables.type = 'table'`,
+    lockSchema: ['BEGIN IMMEDIATE'],
+    unlockSchema: ['COMMIT'],
+    renameTables: (renames) => renames.map(([from, to]) => [`ALTER TABLE ${from} RENAME TO ${to}`]),
+    isDenied: () => false,
     isConflict: () => false,
     // The low byte of an extended result code is the primary one.
     isRejection: (error) => REJECTION_CODES.includes(((error as {errcode?: number}).errcode ?? 0) & 0xff),
@@ -43,8 +48,8 @@ class SqliteConnection implements Connection {
     this.#database = new (loadSqlite().DatabaseSync)(path);
   }
 
-  async run(statements: Statement[]): Promise<unknown[]> {
-    const deadlineMs = performance.now() + DATABASE_TIMEOUT_MS;
+  async run(statements: Statement[], timeoutMs = DATABASE_TIMEOUT_MS): Promise<unknown[]> {
+    const deadlineMs = performance.now() + timeoutMs;
     const results: unknown[] = [];
     for (const statement of statements) {
       // SQLite's own busy timeout would block the event loop.

@@ -1,51 +1,60 @@
-import {readFileSync} from 'node:fs';
-import {codeOf, MusterError} from '../../common/errors.ts';
+import {MusterError} from '../../common/errors.ts';
 import {causeOf} from '../database/connect.ts';
-import type {Connection, Driver, Statement} from '../database/driver.ts';
-import {packageFile} from '../package-files.ts';
+import type {Connection, Driver} from '../database/driver.ts';
+import {migrate, needsMigration} from '../migrations/migrate.ts';
+import {SCHEMA_VERSION} from '../migrations/migrations.ts';
+import {readSchemaFile, SCHEMA_PATH} from '../migrations/schema-file.ts';
+import {readStoredSchema} from '../migrations/stored-schema.ts';
 import {newEpoch, STATE_COLUMNS} from './state.ts';
 
-const SCHEMA_VERSION = 1;
-
 /**
- * Creates whatever is missing. Every statement may run any number of times, so processes can start together.
- * Tables that are already there need no right to create any.
+ * Migrates older tables, and creates whatever is missing. Any number of processes may do this together. Tables that
+ * are current need no right to create or change any.
  */
 export async function prepareSchema(driver: Driver, connection: Connection): Promise<void> {
-  const tables = createStatements();
-  const probes = tables.map(([sql]): Statement => [`SELECT 1 FROM ${/muster_\w+/.exec(sql)?.[0]} LIMIT 0`]);
-  try {
-    await connection.run(probes);
-  } catch (error) {
-    if (!driver.isMissingTable(causeOf(error))) throw error;
-    await createTables(driver, connection, tables);
+  let stored = await readStoredSchema(driver, connection);
+  if (needsMigration(stored)) {
+    await migrate(driver, connection).catch(async (cause: unknown) => {
+      if (!driver.isDenied(causeOf(cause))) throw cause;
+      if (stored.version < SCHEMA_VERSION) throw mustMigrate(driver, stored.version, cause);
+      // Old tables that were left behind do no harm, and the next `muster migrate` drops them.
+      await connection.run([driver.unlockSchema]);
+    });
+    stored = await readStoredSchema(driver, connection);
   }
-
-  const [rows] = await connection.run([['SELECT schemaVersion FROM muster_state']]);
-  const [state] = rows as {schemaVersion: number}[];
-  if (!state) {
-    const insert = `INSERT INTO muster_state (one, schemaVersion, ${STATE_COLUMNS.join()}) VALUES ?`;
-    const row = [1, SCHEMA_VERSION, newEpoch(), 0, 0, 0, 0, 0, 0, '[]'];
-    await connection.run([[`${insert} ${driver.onConflict('one', ['one'])}`, [row]]]);
-  } else if (state.schemaVersion > SCHEMA_VERSION) {
-    throw new MusterError(
-      'newer_schema',
-      `${driver.description} has schema version ${state.schemaVersion}, and this Muster knows ${SCHEMA_VERSION}; upgrade Muster`,
-    );
+  for (const [table, create] of readSchemaFile()) {
+    if (!stored.tables.has(table)) await createTable(driver, connection, create);
   }
+  if (!stored.hasStateRow) await insertStateRow(driver, connection);
 }
 
-async function createTables(driver: Driver, connection: Connection, tables: Statement[]): Promise<void> {
+function mustMigrate(driver: Driver, version: number, cause: unknown): MusterError {
+  return new MusterError(
+    'older_schema',
+    `${driver.description} has schema version ${version}, and this Muster needs ${SCHEMA_VERSION}. ` +
+      'This account may not create, alter and drop tables, so nothing was changed. ' +
+      `Beside config.ini, run: muster migrate ${MIGRATE_ACCOUNT_ADVICE}`,
+    {cause},
+  );
+}
+
+/** What follows `muster migrate` in a message that tells people to run it. */
+export const MIGRATE_ACCOUNT_ADVICE =
+  '--user root --socket /run/mysqld/mysqld.sock ' +
+  '(or only --user, with an account that may and its password in MYSQL_PWD)';
+
+async function createTable(driver: Driver, connection: Connection, create: string): Promise<void> {
   try {
-    for (const table of tables) await connection.run([table]);
+    await connection.run([[create]]);
   } catch (cause) {
-    if (codeOf(causeOf(cause)) !== 'ER_TABLEACCESS_DENIED_ERROR') throw cause;
-    const remedy = `load ${packageFile('schema.sql')}, or grant its user CREATE`;
+    if (!driver.isDenied(causeOf(cause))) throw cause;
+    const remedy = `load ${SCHEMA_PATH}, or grant its user CREATE`;
     throw new MusterError('database', `${driver.description} lacks Muster's tables; ${remedy}`, {cause});
   }
 }
 
-function createStatements(): Statement[] {
-  const sql = readFileSync(packageFile('schema.sql'), 'utf8').replace(/^\s*--.*$/gm, '');
-  return sql.split(';').flatMap((text): Statement[] => (text.trim() === '' ? [] : [[text]]));
+async function insertStateRow(driver: Driver, connection: Connection): Promise<void> {
+  const insert = `INSERT INTO muster_state (one, schemaVersion, ${STATE_COLUMNS.join()}) VALUES ?`;
+  const row = [1, SCHEMA_VERSION, newEpoch(), 0, 0, 0, 0, 0, 0, '[]'];
+  await connection.run([[`${insert} ${driver.onConflict('one', ['one'])}`, [row]]]);
 }

@@ -25,7 +25,7 @@ export async function examine(source: SettingsSource): Promise<Finding[]> {
   }
   const config = settingsPath(source);
   const files = await checkFiles(settings, config);
-  const [database, facts] = await checkDatabase(settings);
+  const [database, facts] = await checkDatabase(settings, config);
   const outer = await Promise.all([checkRoles(settings, facts), checkPublicUrl(settings, facts?.epoch)]);
   return [judgeSettings(settings, config), ...files, database, ...outer.flat()];
 }
