@@ -1,14 +1,15 @@
 import {type Command, InvalidArgumentError, Option} from 'commander';
-import {QUERY_PROTOCOLS} from '../protocol/query-protocols.ts';
+import {QUERY_PROTOCOLS, transportOf} from '../protocol/query-protocols.ts';
 import type {LanFlags} from './lan.ts';
 import {collect, numberBetween} from './option-values.ts';
 import type {QueryFlags} from './query.ts';
 
+const PROTOCOLS = QUERY_PROTOCOLS.filter((name) => transportOf(name) !== 'none');
 const WHOLE = {whole: true};
 
 function protocolName(text: string): string {
-  const protocol = QUERY_PROTOCOLS.find((name) => name === text.toLowerCase());
-  if (!protocol) throw new InvalidArgumentError(`It must be one of ${QUERY_PROTOCOLS.join(', ')}.`);
+  const protocol = PROTOCOLS.find((name) => name === text.toLowerCase());
+  if (!protocol) throw new InvalidArgumentError(`It must be one of ${PROTOCOLS.join(', ')}.`);
   return protocol;
 }
 
@@ -18,12 +19,8 @@ export function addQueryCommands(program: Command): void {
   program
     .command('query')
     .description('print the info, players and rules of one server')
-    .argument('<host:port>', 'its UDP query port')
-    .option(
-      '--protocol <name>',
-      `${QUERY_PROTOCOLS.join(', ')} (default: the best that answers)`,
-      protocolName,
-    )
+    .argument('<host:port>', 'its query port')
+    .option('--protocol <name>', `${PROTOCOLS.join(', ')} (default: the best that answers)`, protocolName)
     .option(
       '--timeout <ms>',
       'how long to wait for each of two attempts',

@@ -1,4 +1,4 @@
-import {codeOf, messageOf, MusterError} from '../common/errors.ts';
+import {MusterError} from '../common/errors.ts';
 import {formatEndpoint} from '../protocol/address.ts';
 import {SECTION_NAMES} from '../protocol/dqp/body.ts';
 import type {QueryProtocol} from '../protocol/query-protocols.ts';
@@ -34,9 +34,10 @@ export async function query(
     if (json) printJson(result);
     else console.log(formatResult(formatEndpoint(result.ip, target.port), result));
   } catch (cause) {
-    if (codeOf(cause) !== 'timeout') throw cause;
-    const hint = "Check that this is the server's UDP query port, and that no firewall blocks it.";
-    throw new MusterError('timeout', `${messageOf(cause)} ${hint}`, {cause});
+    if (!(cause instanceof MusterError) || !['timeout', 'no_connection'].includes(String(cause.code)))
+      throw cause;
+    const hint = "Check that this is the server's TCP or UDP query port, and that no firewall blocks it.";
+    throw new MusterError(String(cause.code), `${cause.message} ${hint}`, {cause});
   } finally {
     client.close();
   }

@@ -13,7 +13,12 @@ export const QUERY_PROTOCOL_TABLE = {
   dqp: {transport: 'udp'},
   a2s: {transport: 'udp'},
   sqp: {transport: 'udp'},
+  quake3: {transport: 'udp'},
+  minecraft: {transport: 'tcp'},
+  bedrock: {transport: 'udp'},
   ping: {transport: 'udp', defaultPort: 7980},
+  tcp: {transport: 'tcp'},
+  none: {transport: 'none'},
 } as const satisfies Record<string, QueryProtocolRow>;
 
 export type QueryProtocol = keyof typeof QUERY_PROTOCOL_TABLE;

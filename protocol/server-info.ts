@@ -20,6 +20,11 @@ export function asCount(value: unknown): number | undefined {
     : undefined;
 }
 
+/** Reads a count that a protocol sends as text. */
+export function parseCount(text = ''): number | undefined {
+  return /^\d+$/.test(text) ? asCount(Number(text)) : undefined;
+}
+
 export function asPort(value: unknown): number | undefined {
   return value === 0 ? undefined : asCount(value);
 }

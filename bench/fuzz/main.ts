@@ -9,6 +9,7 @@ import {makeRandom} from '../random.ts';
 import {fuzzBBCode, fuzzHeartbeat} from './heartbeats.ts';
 import {fuzzChanges, fuzzList} from './lists.ts';
 import {makeMutator} from './mutate.ts';
+import {fuzzOtherGame} from './other-games.ts';
 import {fuzzClient, fuzzHost} from './queries.ts';
 
 /** Slowness is judged by processor time, so that a busy machine causes no false findings. */
@@ -27,6 +28,9 @@ const TARGETS = {
   'dqp-client': fuzzClient('dqp'),
   'sqp-host': fuzzHost('sqp'),
   'sqp-client': fuzzClient('sqp'),
+  'quake3-client': fuzzOtherGame('quake3'),
+  'minecraft-client': fuzzOtherGame('minecraft'),
+  'bedrock-client': fuzzOtherGame('bedrock'),
   list: fuzzList,
   changes: fuzzChanges,
 };

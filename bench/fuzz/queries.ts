@@ -57,10 +57,10 @@ async function startHost(protocol) {
 }
 
 /** Runs one whole query. Its timeout fires as soon as no datagram is left to deliver. */
-async function converse(protocol, answer) {
+export async function converse(protocol, answer) {
   const inbox = [];
   const options = {protocol, ...EVERYTHING};
-  const conversation = new Conversation({ip: '127.0.0.1', port: 7777}, options, {
+  const conversation = new Conversation({ip: '127.0.0.1', port: 7777, hostname: 'localhost'}, options, {
     open: () => ({
       whenReady: (begin) => begin(),
       send: (request) => inbox.push(...answer(request)),
@@ -101,7 +101,7 @@ export const fuzzClient = (protocol) => async (tools) => {
   };
 };
 
-function checkResult(result) {
+export function checkResult(result) {
   const {info, players = [], rules = {}} = result;
   const counts = [info.Players, info.MaxPlayers, info.Bots, info.Port];
   const texts = [

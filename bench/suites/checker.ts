@@ -1,4 +1,4 @@
-import {QUERY_PROTOCOLS} from '../../protocol/query-protocols.ts';
+import {HOSTED_PROTOCOLS} from '../../sdk/protocols/index.ts';
 import {until} from '../../test/helpers/wait.ts';
 import {describeSetup, startFleetMaster, USUAL_SIZE} from '../rig/fleet-master.ts';
 import {startGameServers} from '../rig/programs.ts';
@@ -11,7 +11,7 @@ export default async function (run) {
       const live = size * 0.9;
       const SQPPort = await startGameServers(sized, size, live);
       const setups = [
-        ...QUERY_PROTOCOLS.map((QueryProtocol) => ({QueryProtocol})),
+        ...HOSTED_PROTOCOLS.map((QueryProtocol) => ({QueryProtocol})),
         {QueryProtocol: 'ping', store: 'embedded'},
       ];
       for (const {QueryProtocol, store} of setups) {

@@ -8,12 +8,16 @@ import type {Conversation} from '../query/conversation.ts';
 import type {Answer, QueryOptions} from '../query/types.ts';
 import {a2sResponder} from './a2s/answer.ts';
 import {askA2s} from './a2s/ask.ts';
+import {askBedrock} from './bedrock/ask.ts';
 import {dqpResponder} from './dqp/answer.ts';
 import {askDqp} from './dqp/ask.ts';
+import {askMinecraft} from './minecraft/ask.ts';
 import {pingResponder} from './ping/answer.ts';
 import {askPing} from './ping/ask.ts';
+import {askQuake3} from './quake3/ask.ts';
 import {sqpResponder} from './sqp/answer.ts';
 import {askSqp} from './sqp/ask.ts';
+import {askTcp} from './tcp/ask.ts';
 
 type Ask = (conversation: Conversation, options: QueryOptions) => Promise<Answer>;
 
@@ -28,7 +32,12 @@ const code = {
   dqp: {ask: askDqp, answer: dqpResponder},
   a2s: {ask: askA2s, answer: a2sResponder},
   sqp: {ask: askSqp, answer: sqpResponder},
+  quake3: {ask: askQuake3},
+  minecraft: {ask: askMinecraft},
+  bedrock: {ask: askBedrock},
   ping: {ask: askPing, answer: pingResponder},
+  tcp: {ask: askTcp},
+  none: {},
 } satisfies {[Name in QueryProtocol]: CodeByTransport[(typeof QUERY_PROTOCOL_TABLE)[Name]['transport']]};
 
 export const PROTOCOL_CODE: Record<QueryProtocol, Partial<CodeByTransport['udp']>> = code;

@@ -20,6 +20,7 @@ const OPTION_NAMES: NamesOf<QueryOptions> = {
   signal: true,
   players: true,
   rules: true,
+  encoding: true,
   teams: true,
   metrics: true,
   sections: true,
@@ -48,7 +49,11 @@ export class QueryClient {
     if (signal?.aborted) throw aborted(signal);
 
     const transport = transportOf(protocol) === 'tcp' ? this.#tcp : this.#udp;
-    const conversation = new Conversation({ip, port: target.port}, options, transport);
+    const conversation = new Conversation(
+      {ip, port: target.port, hostname: target.hostname ?? target.host},
+      options,
+      transport,
+    );
     this.#conversations.add(conversation);
     const abort = (): void => signal && conversation.fail(aborted(signal));
     signal?.addEventListener('abort', abort);
@@ -85,8 +90,18 @@ function checkOptions(target: QueryTarget, options: QueryOptions): void {
     throw invalidOption(`timeoutMs must be above 0 and at most ${MAX_TIMEOUT_MS}`);
   if (!Number.isInteger(attempts) || attempts < 1)
     throw invalidOption('attempts must be a whole number from 1');
+  if (options.encoding !== undefined && !isEncoding(options.encoding))
+    throw invalidOption('encoding must be the name of one, such as windows-1251 or gbk');
   if (options.secret !== undefined && protocol !== 'dqp')
     throw invalidOption(`only dqp signs its replies, so a secret cannot be checked over ${protocol}`);
+}
+
+function isEncoding(label: string): boolean {
+  try {
+    return Boolean(new TextDecoder(label));
+  } catch {
+    return false;
+  }
 }
 
 function invalidOption(problem: string): MusterError<QueryErrorCode> {

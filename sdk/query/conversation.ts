@@ -25,12 +25,17 @@ export interface Channel {
   close(): void;
 }
 
+interface AskedServer extends Endpoint {
+  /** The name by which players know the server, or else its address. */
+  hostname: string;
+}
+
 export const DEFAULT_TIMEOUT_MS = 2000;
 export const DEFAULT_ATTEMPTS = 2;
 
 /** The requests and replies of one query. */
 export class Conversation {
-  readonly server: Endpoint;
+  readonly server: AskedServer;
   readonly channel: Channel;
   readonly warnings: string[] = [];
   rttMs = Infinity;
@@ -40,7 +45,7 @@ export class Conversation {
   #sentAtMs = 0;
   #failure: MusterError | undefined;
 
-  constructor(server: Endpoint, options: QueryOptions, transport: {open(owner: Conversation): Channel}) {
+  constructor(server: AskedServer, options: QueryOptions, transport: {open(owner: Conversation): Channel}) {
     this.server = server;
     this.#options = options;
     this.channel = transport.open(this);

@@ -9,6 +9,8 @@ export interface QueryTarget {
   host: string;
   /** The query port: a list entry's `SQPPort`. */
   port: number;
+  /** Minecraft: the name to ask for, since a proxy chooses its server by that. Default: `host`. */
+  hostname?: string;
 }
 
 export interface QueryOptions {
@@ -22,6 +24,8 @@ export interface QueryOptions {
   players?: boolean;
   /** Also ask for the server's settings. */
   rules?: boolean;
+  /** A2S, SQP and Quake 3: the encoding of the server's texts, as `TextDecoder` names it. Default: UTF-8. */
+  encoding?: string;
   /** SQP: also ask for these chunks. */
   teams?: boolean;
   metrics?: boolean;
@@ -53,6 +57,8 @@ export interface QueryResult {
   /** The whole body. When it is `unchanged`, its sections are those of `previous`. */
   dqp?: DqpBody & {requested: string[]};
   sqp?: {players?: SqpRecord[]; teams?: SqpRecord[]; metrics?: number[]};
+  /** The values of the `infoResponse`, with their keys in lower case. */
+  quake3?: Record<string, string>;
 }
 
 /** A result before the client adds what it measured. */

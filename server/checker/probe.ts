@@ -1,17 +1,20 @@
 import {codeOf} from '../../common/errors.ts';
 import {type Counts, STATUS_FIELDS} from '../../protocol/fields.ts';
 import type {QueryProtocol} from '../../protocol/query-protocols.ts';
+import type {ServerInfo} from '../../protocol/server-info.ts';
 import type {QueryClient} from '../../sdk/query/client.ts';
+import type {QueryTarget} from '../../sdk/query/types.ts';
 
-export interface ProbeTarget {
-  host: string;
-  port: number;
+export interface ProbeTarget extends QueryTarget {
   protocol: QueryProtocol;
 }
 
-/** `inconclusive` is our own trouble, which says nothing about the server. */
+/**
+ * `info` is all that the server said of itself, with text as it was sent, and with `Port` only if the answer
+ * states the game's port. `inconclusive` is our own trouble, which says nothing about the server.
+ */
 export type ProbeResult =
-  | {kind: 'answered'; liveFields?: Counts}
+  | {kind: 'answered'; liveFields?: Counts; info?: ServerInfo}
   | {kind: 'failed' | 'inconclusive'; error?: unknown};
 
 const COUNT_NAMES = ['Players', 'MaxPlayers', 'Bots'] as const;
@@ -19,7 +22,7 @@ const SERVERS_FAULTS: unknown[] = ['timeout', 'bad_reply', 'unreachable', 'no_co
 
 export function probe(client: QueryClient, target: ProbeTarget, timeoutMs: number): Promise<ProbeResult> {
   return client.query(target, {protocol: target.protocol, timeoutMs, attempts: 1}).then(
-    ({info}) => ({kind: 'answered', liveFields: trustedCounts(info)}),
+    ({info}) => ({kind: 'answered', liveFields: trustedCounts(info), info}),
     (error: unknown) => {
       // A server that answers with an error is there all the same.
       if (codeOf(error) === 'refused') return {kind: 'answered'};

@@ -2,7 +2,7 @@ import test from 'ava';
 import {GAMES} from '../../cli/demo/catalog.ts';
 import {Match} from '../../cli/demo/match.ts';
 import {inventProfile} from '../../cli/demo/profile.ts';
-import {QUERY_PROTOCOLS} from '../../protocol/query-protocols.ts';
+import {HOSTED_PROTOCOLS} from '../../sdk/protocols/index.ts';
 import {readHeartbeat} from '../../protocol/heartbeat.ts';
 import {QueryClient, ServerStatus} from '../../sdk/index.ts';
 import {startMaster} from '../helpers/master.ts';
@@ -20,7 +20,7 @@ test('the demo lists servers that answer all four protocols, and takes them away
   t.teardown(() => client.close());
   for (const {IP, SQPPort, Name, QueryWebSocketPort} of servers) {
     t.true(QueryWebSocketPort > 0);
-    for (const protocol of QUERY_PROTOCOLS) {
+    for (const protocol of HOSTED_PROTOCOLS) {
       const {info} = await client.query({host: IP, port: SQPPort}, {protocol});
       t.is(info.Name, protocol === 'ping' ? undefined : Name);
     }
