@@ -47,7 +47,7 @@ export async function relay({
     masters,
     address,
     apiKey,
-    secret: secret ?? crypto.randomUUID(),
+    secret,
     updateGapMs: Math.min(5000, intervalMs),
     onWarning: ({code, master, message}) => say(code, `${master}: ${message}`),
   };

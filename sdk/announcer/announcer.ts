@@ -1,8 +1,9 @@
-import {randomUUID} from 'node:crypto';
 import type {HeartbeatBody} from '../../protocol/fields.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import {KnownMasters} from '../list/known-masters.ts';
 import {checkStatus, type ServerStatus, type StatusFacts} from '../status.ts';
+import {DefaultSecret} from './default-secret.ts';
+import {Listing} from './listing.ts';
 import {
   type AnnouncerOptions,
   type AnnouncerWarning,
@@ -38,7 +39,7 @@ export class Announcer {
   readonly #status: ServerStatus;
   readonly #options: AnnouncerOptions;
   readonly #timing: Timing;
-  readonly #secret: string;
+  readonly #secretSource: string | DefaultSecret;
   readonly #known: KnownMasters;
   readonly #links = new Map<string, Link>();
   readonly #unsubscribe: () => void;
@@ -53,14 +54,17 @@ export class Announcer {
     this.#known = new KnownMasters(options.masters);
     if (this.#known.configured.every((master) => routesTo(master, options.address).length === 0))
       throw invalidOption(`no master has the IP family of the address ${options.address}`);
-    // Without a Secret, the posts over IPv4 and IPv6 would make two entries.
-    this.#secret = options.secret || randomUUID();
-    status.listId = serverId('', this.#secret);
-    this.#unsubscribe = status.subscribe((changed) => changed.length > 0 && this.#noteChange());
+    this.#secretSource = options.secret || this.#makeDefaultSecret();
+    status.listId = this.id;
+    this.#unsubscribe = status.subscribe((changed) => {
+      if (changed.length === 0) return;
+      status.listId = this.id;
+      this.#noteChange();
+    });
     this.#linkMasters();
   }
 
-  /** The server's `ID` in every master's list. */
+  /** The server's `ID` in every master's list. Unless a `secret` was given, it changes if `Port` does. */
   get id(): string {
     return serverId('', this.#secret);
   }
@@ -94,6 +98,22 @@ export class Announcer {
     ).then(() => {}));
   }
 
+  get #secret(): string {
+    const source = this.#secretSource;
+    return typeof source === 'string' ? source : source.of(this.#status.heartbeatFields);
+  }
+
+  #makeDefaultSecret(): DefaultSecret {
+    const secret = new DefaultSecret(this.#options.address);
+    if (secret.problem === undefined) return secret;
+    const message =
+      `The server's ID will change at the next start, because its key could not be kept (${secret.problem}). ` +
+      'Make that folder writable, or give the announcer a secret.';
+    // The handler may refer to the announcer, so it must not run before the constructor returns.
+    queueMicrotask(() => this.#warn({code: 'id_not_kept', message, master: this.#known.all[0] ?? ''}));
+    return secret;
+  }
+
   #reporters(): Reporter[] {
     return [...this.#links.values()].flatMap(({reporters}) => reporters);
   }
@@ -117,20 +137,22 @@ export class Announcer {
   }
 
   #link(master: string): Link {
-    const reporterFor = (route: Route): Reporter =>
-      new Reporter({
+    const reporterFor = (route: Route): Reporter => {
+      const listing = new Listing((heartbeat, timeoutMs, giveUp) =>
+        postHeartbeat(route, heartbeat, timeoutMs, giveUp),
+      );
+      return new Reporter({
         timing: this.#timing,
-        post: (event, timeoutMs, giveUp) =>
-          postHeartbeat(route, this.#heartbeat(master, event), timeoutMs, giveUp),
+        post: (event, timeoutMs, giveUp) => listing.post(this.#heartbeat(master, event), timeoutMs, giveUp),
         onOutcome: (outcome) => this.#takeOutcome(master, link, outcome),
       });
+    };
     const link: Link = {reporters: routesTo(master, this.#options.address).map(reporterFor), problems: []};
     return link;
   }
 
   #heartbeat(master: string, Event: HeartbeatBody['Event']): Partial<HeartbeatBody> {
     const fields = this.#status.heartbeatFields;
-    if (Event === 'shutdown') return {Event, Port: fields.Port};
     const APIKey = this.#known.configured.includes(master) ? this.#options.apiKey : undefined;
     return {...fields, Event, APIKey, Secret: this.#secret};
   }

@@ -6,7 +6,7 @@ import {normalizeIP} from '../../protocol/ip.ts';
 
 /** Why a server is not listed, or not as its host expects. */
 export interface AnnouncerWarning {
-  /** The code of a master's warning or refusal; or else `unreachable`, `bad_reply` or `invalid_status`. */
+  /** The code of a master's warning or refusal; or else `unreachable`, `bad_reply`, `invalid_status` or `id_not_kept`. */
   code: string;
   message: string;
   master: string;
@@ -17,7 +17,7 @@ export interface AnnouncerOptions {
   masters: string | readonly string[];
   /** Makes the server official. It goes only to `masters`, never to a master that was learned. */
   apiKey?: string;
-  /** 16 to 128 characters that give the server its `ID`. Default: random, so the `ID` lasts for this run. */
+  /** 16 to 128 characters that give the server its `ID`. Default: one that lasts for this user, machine and `Port`. */
   secret?: string;
   /** The IP address that the game listens on; `0.0.0.0` is IPv4 only. Default: all, over IPv4 and IPv6. */
   address?: string;

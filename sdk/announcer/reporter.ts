@@ -7,6 +7,8 @@ const EVENT_GAP_MS = 500;
 const FIRST_RETRY_MS = 1000;
 /** After an outage, a master waits three intervals before it expires servers, so retries must come sooner. */
 const MAX_RETRY_INTERVALS = 1.5;
+/** The master gives up a crashed server's entry at a moment that its successor cannot know, so that asks often. */
+const MAX_NOT_OWNER_INTERVALS = 0.25;
 
 type GameEvent = HeartbeatBody['Event'];
 
@@ -90,7 +92,9 @@ export class Reporter {
       this.#dueAtMs = this.#postedAtMs + intervalMs * jitter(0.8, 1);
     } else {
       this.#event ??= event;
-      const backOffMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, intervalMs * MAX_RETRY_INTERVALS);
+      const maxIntervals =
+        outcome.problem.code === 'not_owner' ? MAX_NOT_OWNER_INTERVALS : MAX_RETRY_INTERVALS;
+      const backOffMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, intervalMs * maxIntervals);
       const waitMs = Math.max(backOffMs * jitter(0.5, 1), outcome.retryAfterMs * jitter(1, 1.2));
       this.#dueAtMs = performance.now() + waitMs;
       if (outcome.kind === 'failed') this.#notBeforeMs = this.#dueAtMs;

@@ -17,7 +17,8 @@ async function bundle(platform) {
 
 test('the SDK reaches no code of the server, and none of its dependencies', async (t) => {
   const {files, exports} = await bundle('node');
-  const allowed = /^dist\/(sdk|protocol)\/|node_modules\/(ipaddr\.js|fastest-levenshtein|seek-bzip|ws)\//;
+  const allowed =
+    /^dist\/(sdk|protocol)\/|node_modules\/(ipaddr\.js|fastest-levenshtein|env-paths|seek-bzip|ws)\//;
   t.deepEqual(
     files.filter((file) => !allowed.test(file)),
     [],

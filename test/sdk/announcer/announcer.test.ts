@@ -62,7 +62,7 @@ test('events go out in order, timed heartbeats follow, and nothing follows the s
     bodiesAt(master).flatMap(({Event}) => Event ?? []),
     ['mapLoad', 'mapEnd', 'shutdown'],
   );
-  t.deepEqual(bodiesAt(master).at(-1), {Event: 'shutdown', Port: 7777});
+  t.deepEqual(bodiesAt(master).at(-1), {Event: 'shutdown', Port: 7777, Secret: bodiesAt(master)[0].Secret});
 });
 
 test('a burst of updates is one post, with the last values', async (t) => {
@@ -107,6 +107,17 @@ test('a failure is a warning, once until it clears, and the event is sent again'
   await until(() => warnings.length === 2);
   master.answer = (response) => response.destroy();
   await until(() => warnings[2]?.code === 'unreachable');
+});
+
+test('a server whose entry another Secret still owns asks again four times an interval', async (t) => {
+  const [refusingOwner, witness] = [await scriptedMaster(t), await scriptedMaster(t)];
+  refusingOwner.answer = refusing(409, 'not_owner');
+  const {announcer, warnings} = announce(t, [refusingOwner.url, witness.url], {intervalMs: 400});
+  await posted(witness, 4);
+  t.true(refusingOwner.posts.length > witness.posts.length);
+  t.like(warnings, [{code: 'not_owner'}]);
+  refusingOwner.answer = undefined;
+  await until(() => announcer.masters[0].listed);
 });
 
 test('a mended status goes out without waiting for the back-off', async (t) => {
