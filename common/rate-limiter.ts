@@ -1,3 +1,5 @@
+import {RecentMap} from './recent-map.ts';
+
 export interface RateLimit {
   perSecond: number;
   burst: number;
@@ -5,40 +7,33 @@ export interface RateLimit {
   maxKeys?: number;
 }
 
-/**
- * A token bucket for each key, in bounded memory. Keys are kept in two maps: when the newer one is full, it
- * replaces the older one. A flood of new keys therefore cannot lock others out, and a key that keeps asking
- * is always in one of the maps, so its limit is never reset.
- */
+/** A token bucket for each key, in bounded memory. A key that keeps asking is never forgotten, even when refused. */
 export class RateLimiter {
   readonly #tokenMs: number;
   readonly #slackMs: number;
-  readonly #generationSize: number;
   /** Each bucket is stored as the time at which it will be full again. */
-  #fullAtMs = new Map<string, number>();
-  #olderFullAtMs = new Map<string, number>();
+  readonly #fullAtMs: RecentMap<number>;
 
   constructor({perSecond, burst, maxKeys = 65_536}: RateLimit) {
     this.#tokenMs = 1000 / perSecond;
     this.#slackMs = (burst - 1) * this.#tokenMs;
-    this.#generationSize = maxKeys / 2;
+    this.#fullAtMs = new RecentMap(maxKeys);
   }
 
   get size(): number {
-    return this.#fullAtMs.size + this.#olderFullAtMs.size;
+    return this.#fullAtMs.size;
   }
 
-  /** Takes a token and returns 0, or returns the milliseconds until there is one. */
-  take(key: string, nowMs: number = performance.now()): number {
-    const fullAtMs = Math.max(nowMs, this.#fullAtMs.get(key) ?? this.#olderFullAtMs.get(key) ?? 0);
+  /**
+   * Takes tokens and returns 0, or returns the milliseconds until there is a token. One token is enough for any
+   * `cost`: the rest is owed, and later callers wait for it.
+   */
+  take(key: string, nowMs: number = performance.now(), cost = 1): number {
+    const fullAtMs = Math.max(nowMs, this.#fullAtMs.get(key) ?? 0);
     const waitMs = fullAtMs - this.#slackMs - nowMs;
-    // The small margin allows for floating-point rounding.
+    // The margin absorbs rounding in the sums.
     const allowed = waitMs < 0.001;
-    this.#fullAtMs.set(key, allowed ? fullAtMs + this.#tokenMs : fullAtMs);
-    if (this.#fullAtMs.size >= this.#generationSize) {
-      this.#olderFullAtMs = this.#fullAtMs;
-      this.#fullAtMs = new Map();
-    }
+    this.#fullAtMs.set(key, allowed ? fullAtMs + cost * this.#tokenMs : fullAtMs);
     return allowed ? 0 : waitMs;
   }
 }

@@ -1,9 +1,11 @@
 import type {IncomingMessage} from 'node:http';
-import {RateLimiter} from '../../common/rate-limiter.ts';
-import {parseHeartbeat} from '../../protocol/heartbeat.ts';
+import {formatEndpoint} from '../../protocol/address.ts';
+import {type Heartbeat, parseHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal, type SuccessReply} from '../../protocol/reply.ts';
 import type {Intake} from '../intake/intake.ts';
-import {hostingFactor, type Settings} from '../settings/definitions.ts';
+import {PostLimiter} from '../intake/post-limiter.ts';
+import type {Settings} from '../settings/definitions.ts';
+import {postRates} from '../settings/post-rates.ts';
 import {readBody} from './request.ts';
 
 /** Answers `POST /heartbeat`, making the cheapest refusals first. */
@@ -11,10 +13,8 @@ export function heartbeatHandler(
   settings: Settings['server'],
   intake: Intake,
 ): (request: IncomingMessage, ip: string) => Promise<SuccessReply> {
-  const {heartbeatRatePerSecond: perSecond, heartbeatBurst: burst} = settings;
-  const factor = hostingFactor(settings);
-  const limiter = new RateLimiter({perSecond, burst});
-  const hostingLimiter = new RateLimiter({perSecond: perSecond * factor, burst: burst * factor});
+  const limiter = new PostLimiter(postRates(settings, false));
+  const hostingLimiter = new PostLimiter(postRates(settings, true));
 
   return async (request, ip) => {
     if (request.headers.origin !== undefined)
@@ -23,9 +23,18 @@ export function heartbeatHandler(
         'A request with an Origin header is refused: web pages may not post.',
       );
     const sender = intake.sender(ip);
-    const waitMs = (sender.isHosting ? hostingLimiter : limiter).take(sender.network);
-    if (waitMs > 0)
-      throw new Refusal('rate_limited', `${sender.network} posts too often.`, Math.ceil(waitMs / 1000));
-    return intake.take(sender, parseHeartbeat(await readBody(request)));
+    const allowance = (sender.isHosting ? hostingLimiter : limiter).begin(sender.network, 0);
+    let heartbeat: Heartbeat;
+    try {
+      heartbeat = parseHeartbeat(await readBody(request));
+    } catch (error) {
+      throw allowance.refusal ?? error;
+    }
+    const isShutdown = heartbeat.event === 'shutdown';
+    allowance.admit(
+      formatEndpoint(ip, heartbeat.event === 'shutdown' ? heartbeat.port : heartbeat.fields.Port),
+      isShutdown,
+    );
+    return intake.take(sender, heartbeat);
   };
 }

@@ -10,7 +10,8 @@ import {FILE_HEADERS, MEDIA_TYPES, PAGE_HEADERS, PREFLIGHT_HEADERS} from '../api
 import {REFUSALS} from '../api/refusals.ts';
 import {localEndpoint} from '../listen.ts';
 import {packageFile} from '../package-files.ts';
-import {hostingFactor, type Settings} from '../settings/definitions.ts';
+import type {Settings} from '../settings/definitions.ts';
+import {postRates} from '../settings/post-rates.ts';
 
 /** nginx's limits are this much higher than the API's, so that the API's more exact refusal usually comes first. */
 const LIMIT_MARGIN = 1.25;
@@ -91,13 +92,18 @@ function connectionValues({server, nginx}: Settings): Values & {name: string} {
 function limitValues(server: Settings['server']): Values {
   const looser = (limit: number): number => Math.min(MAX_LIMIT, Math.ceil(limit * LIMIT_MARGIN));
   const toMs = (seconds: number): number => Math.round(seconds * 1000);
-  const factor = hostingFactor(server);
+  const {ordinary, inspected} = postRates(server, false);
+  const hosting = postRates(server, true);
   return {
     hostingRanges: server.hostingRanges.map((range) => `${formatRange(range)} 1;`),
-    perMinute: looser(server.heartbeatRatePerSecond * 60),
-    burst: looser(server.heartbeatBurst),
-    hostingPerMinute: looser(server.heartbeatRatePerSecond * 60 * factor),
-    hostingBurst: looser(server.heartbeatBurst * factor),
+    perMinute: looser(ordinary.perSecond * 60),
+    burst: looser(ordinary.burst),
+    hostingPerMinute: looser(hosting.ordinary.perSecond * 60),
+    hostingBurst: looser(hosting.ordinary.burst),
+    postsPerMinute: looser((ordinary.perSecond + inspected.perSecond) * 60),
+    postBurst: looser(ordinary.burst + inspected.burst),
+    hostingPostsPerMinute: looser((hosting.ordinary.perSecond + hosting.inspected.perSecond) * 60),
+    hostingPostBurst: looser(hosting.ordinary.burst + hosting.inspected.burst),
     maxRequests: Math.min(65_535, looser(server.heartbeatBurst + server.maxServersPerIP)),
     maxBodyBytes: looser(MAX_HEARTBEAT_BYTES),
     bodyBufferBytes: 2 * MAX_HEARTBEAT_BYTES,

@@ -17,7 +17,7 @@ test('with no API, a post gets 503 in JSON with Retry-After', async (t) => {
 });
 
 test('nginx’s rate limit is looser than the API’s, and refuses in JSON too', async (t) => {
-  const server = {heartbeatRatePerSecond: 0.01, heartbeatBurst: 4};
+  const server = {heartbeatRatePerSecond: 0.01, heartbeatBurst: 4, maxServersPerIP: 1};
   const master = await startMaster(t, {roles: ['api'], nginx: true, server});
   const replies = [];
   for (let count = 0; count < 10; count++) replies.push(await master.post(body));
@@ -26,8 +26,9 @@ test('nginx’s rate limit is looser than the API’s, and refuses in JSON too',
     [200, 200, 200, 200, 429, 429, 429, 429, 429, 429],
   );
   t.regex(replies[4].json.message, /^127.0.0.1 posts too often/);
-  t.like(replies[9], {headers: {'retry-after': '1'}});
-  t.is(replies[9].json.message, 'This address sends requests too often.');
+  const flood = await Promise.all(Array.from({length: 30}, () => master.post(body)));
+  const fromNginx = flood.find(({json}) => json.message === 'This address sends requests too often.');
+  t.like(fromNginx, {status: 429, headers: {'retry-after': '1'}});
 });
 
 test('behind a CDN, the client’s address is taken from the CDN alone', async (t) => {
