@@ -1,6 +1,7 @@
 // Makes docs/openapi.json from the tables in protocol/ that the master validates with: npm run openapi
 import {readFileSync, writeFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
+import {MAX_BATCH_SIZE} from '../protocol/batch.ts';
 import {WINDOW_SECONDS} from '../protocol/changes.ts';
 import {HEARTBEAT_FIELDS, IGNORED_FIELDS, MAX_HEARTBEAT_BYTES} from '../protocol/fields.ts';
 import {
@@ -75,6 +76,13 @@ const schemas = {
     code: {...string, enum: Object.keys(REFUSAL_STATUS)},
     message: string,
   }),
+  BatchReply: object({
+    status: {...string, enum: ['success']},
+    results: arrayOf(
+      {anyOf: [ref('Success'), {allOf: [ref('Refusal'), object({retryAfterSeconds: integer}, [])]}]},
+      "Each heartbeat's own reply or refusal, in their order.",
+    ),
+  }),
   Entry: object(entry, REQUIRED_ENTRY_FIELDS),
   EntryPatch: {
     ...object(
@@ -142,6 +150,23 @@ export function renderOpenApi() {
         requestBody: {...json('The whole status.', ref('Heartbeat')), required: true},
         responses: {
           200: {...json('Stored.', ref('Success')), headers: {[OWN_URL_HEADER]: ownUrl}},
+          ...heartbeatRefusals(),
+        },
+      },
+    },
+    '/heartbeats': {
+      post: {
+        operationId: 'postHeartbeats',
+        summary: 'Post for several servers at this address, as one post against the rate limit',
+        requestBody: {
+          ...json('The heartbeats.', {...arrayOf(ref('Heartbeat')), maxItems: MAX_BATCH_SIZE}),
+          required: true,
+        },
+        responses: {
+          200: {
+            ...json('Each heartbeat was stored or refused.', ref('BatchReply')),
+            headers: {[OWN_URL_HEADER]: ownUrl},
+          },
           ...heartbeatRefusals(),
         },
       },

@@ -11,7 +11,8 @@ import {
   readOptions,
   type Timing,
 } from './options.ts';
-import {isAccepted, postHeartbeat, type PostOutcome, type Problem, problemsOf} from './post.ts';
+import {sharedDelivery} from './outbox.ts';
+import {isAccepted, type PostOutcome, type Problem, problemsOf} from './post.ts';
 import {Reporter} from './reporter.ts';
 import {type Route, routesTo} from './routes.ts';
 
@@ -138,9 +139,7 @@ export class Announcer {
 
   #link(master: string): Link {
     const reporterFor = (route: Route): Reporter => {
-      const listing = new Listing((heartbeat, timeoutMs, giveUp) =>
-        postHeartbeat(route, heartbeat, timeoutMs, giveUp),
-      );
+      const listing = new Listing(sharedDelivery(route));
       return new Reporter({
         timing: this.#timing,
         post: (event, timeoutMs, giveUp) => listing.post(this.#heartbeat(master, event), timeoutMs, giveUp),

@@ -1,19 +1,14 @@
-import type {IncomingMessage} from 'node:http';
 import {messageOf} from '../../common/errors.ts';
-import {isObject} from '../../common/is-object.ts';
 import {readJson} from '../../common/read-json.ts';
 import type {HeartbeatBody} from '../../protocol/fields.ts';
-import {MAX_MASTERS} from '../../protocol/list.ts';
-import {OWN_URL_HEADER} from '../../protocol/reply.ts';
-import {harmless, quote} from '../../protocol/text.ts';
+import {harmless} from '../../protocol/text.ts';
 import {httpRequest} from '../http-request.ts';
 import {failureReason} from '../list/failure-reason.ts';
 import type {AnnouncerWarning} from './options.ts';
+import {readOutcome, type Reply} from './replies.ts';
 import type {Route} from './routes.ts';
 
-const MAX_REPLY_BYTES = 64 * 1024;
-const MAX_WARNINGS = 8;
-const MAX_RETRY_AFTER_MS = 3_600_000;
+const MAX_REPLY_BYTES_PER_HEARTBEAT = 64 * 1024;
 
 export type Problem = Omit<AnnouncerWarning, 'master'>;
 
@@ -22,9 +17,21 @@ export type PostOutcome =
   /** `invalid` means that the body was at fault, so a changed status may be posted without waiting. */
   | {kind: 'invalid' | 'failed'; problem: Problem; retryAfterMs: number};
 
-/** Posts once, and never rejects. A redirect is not followed: it could take the keys anywhere. */
-export async function postHeartbeat(
-  {master, family, localAddress}: Route,
+/** Takes one heartbeat's JSON to a master. It rejects if there is no reply, or once `signal` aborts. */
+export type Delivery = (body: string, signal: AbortSignal) => Promise<Reply>;
+
+/** Posts one heartbeat in a request of its own, and never rejects. */
+export function postHeartbeat(
+  route: Route,
+  heartbeat: Partial<HeartbeatBody>,
+  timeoutMs: number,
+): Promise<PostOutcome> {
+  return postThrough((body, signal) => requestPost(route, [body], signal), heartbeat, timeoutMs);
+}
+
+/** Posts one heartbeat, and never rejects. */
+export async function postThrough(
+  deliver: Delivery,
   heartbeat: Partial<HeartbeatBody>,
   timeoutMs: number,
   giveUp?: AbortSignal,
@@ -37,16 +44,26 @@ export async function postHeartbeat(
     return {kind: 'invalid', problem, retryAfterMs: 0};
   }
   const timeout = AbortSignal.timeout(Math.ceil(timeoutMs));
-  const signal = giveUp ? AbortSignal.any([timeout, giveUp]) : timeout;
-  const headers = {'Content-Type': 'application/json'};
   try {
-    const options = {method: 'POST', headers, family, localAddress, signal, agent: false};
-    const response = await httpRequest(`${master}/heartbeat`, options, body);
-    return judge(response, (await readJson(response, MAX_REPLY_BYTES)).json);
+    return readOutcome(await deliver(body, giveUp ? AbortSignal.any([timeout, giveUp]) : timeout));
   } catch (error) {
     const message = `No answer: ${timeout.aborted ? 'timed out' : harmless(failureReason(error))}.`;
     return {kind: 'failed', problem: {code: 'unreachable', message}, retryAfterMs: 0};
   }
+}
+
+/** Makes one request, as a batch if there are several bodies. A redirect is not followed: it could take the keys anywhere. */
+export async function requestPost(
+  {master, family, localAddress}: Route,
+  bodies: string[],
+  signal: AbortSignal,
+): Promise<Reply> {
+  const [path, body] = bodies.length === 1 ? ['heartbeat', bodies[0]] : ['heartbeats', `[${bodies.join()}]`];
+  const headers = {'Content-Type': 'application/json'};
+  const options = {method: 'POST', headers, family, localAddress, signal, agent: false};
+  const response = await httpRequest(`${master}/${path}?mend=1`, options, body);
+  const {json} = await readJson(response, bodies.length * MAX_REPLY_BYTES_PER_HEARTBEAT);
+  return {statusCode: response.statusCode, headers: response.headers, json};
 }
 
 /** Returns one master's problems. A failure over one IP family is no problem as long as the other gets through. */
@@ -59,41 +76,4 @@ export function problemsOf(outcomes: readonly PostOutcome[]): Problem[] {
 
 export function isAccepted(outcome: PostOutcome | undefined): outcome is PostOutcome & {kind: 'accepted'} {
   return outcome?.kind === 'accepted';
-}
-
-function judge({statusCode, headers}: IncomingMessage, json: unknown): PostOutcome {
-  const reply = isObject(json) ? json : {};
-  if (statusCode === 200 && reply.status === 'success') {
-    return {
-      kind: 'accepted',
-      warnings: firstOf(reply.warnings, MAX_WARNINGS).flatMap((warning) => readProblem(warning) ?? []),
-      masters: firstOf(reply.masters, MAX_MASTERS).filter((url) => typeof url === 'string'),
-      ownUrl: headers[OWN_URL_HEADER]?.toString(),
-    };
-  }
-  const refusal = reply.status === 'error' ? readProblem(reply) : undefined;
-  const message = headers.location
-    ? `The master redirects to ${quote(headers.location)}: give that URL instead.`
-    : `The reply, with HTTP status ${statusCode}, is not a master's.`;
-  return {
-    kind: refusal && (statusCode === 400 || statusCode === 413) ? 'invalid' : 'failed',
-    problem: refusal ?? {code: 'bad_reply', message},
-    retryAfterMs: readRetryAfter(headers['retry-after'], headers.date),
-  };
-}
-
-function firstOf(value: unknown, count: number): unknown[] {
-  return Array.isArray(value) ? value.slice(0, count) : [];
-}
-
-function readProblem(value: unknown): Problem | undefined {
-  if (!isObject(value) || typeof value.code !== 'string' || typeof value.message !== 'string')
-    return undefined;
-  return {code: harmless(value.code.slice(0, 64)), message: harmless(value.message.slice(0, 1000))};
-}
-
-/** Retry-After holds seconds or a date. A date is compared with the reply's Date header, since clocks may differ. */
-function readRetryAfter(text = '', date = ''): number {
-  const ms = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - (Date.parse(date) || Date.now());
-  return ms > 0 ? Math.min(ms, MAX_RETRY_AFTER_MS) : 0;
 }

@@ -55,6 +55,13 @@ export class Reporter {
   async shutDown(timeoutMs: number): Promise<void> {
     this.stop();
     if (this.#postedAtMs === -Infinity) return;
+    // The timers that a post waits on do not keep the process running, and it must not end before this is done.
+    const keepAlive = setInterval(() => {}, timeoutMs);
+    await this.#postShutdown(timeoutMs);
+    clearInterval(keepAlive);
+  }
+
+  async #postShutdown(timeoutMs: number): Promise<void> {
     const endMs = performance.now() + timeoutMs;
     // A heartbeat that arrived after the shutdown would list the server again.
     await Promise.race([this.#inFlight, sleep(timeoutMs / 2, undefined, {ref: false})]);

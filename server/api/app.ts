@@ -1,16 +1,15 @@
 import Router from '@koa/router';
 import Koa, {type Context} from 'koa';
 import type {Logger} from 'pino';
-import {RateLimiter} from '../../common/rate-limiter.ts';
 import {parseJsonBody} from '../../protocol/heartbeat.ts';
-import {OWN_URL_HEADER, Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
+import {Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
 import type {Intake} from '../intake/intake.ts';
 import {failureLog} from '../log.ts';
 import type {Settings} from '../settings/definitions.ts';
 import type {Roster} from '../tier/roster.ts';
 import {fileServer} from './files.ts';
 import type {Health} from './health.ts';
-import {heartbeatHandler} from './heartbeats.ts';
+import {addHeartbeatRoutes} from './heartbeat-routes.ts';
 import {REFUSALS} from './refusals.ts';
 import {ClientAddresses, readBody} from './request.ts';
 
@@ -25,25 +24,17 @@ interface AppParts {
 
 export function createApp({settings, log, intake, health, roster, onHeartbeat}: AppParts): Koa {
   const addresses = new ClientAddresses(settings.server.trustedProxies);
-  const logLimiter = new RateLimiter({perSecond: 0.2, burst: 10});
   const logFailure = failureLog(log, 'answering');
-  const takeHeartbeat = heartbeatHandler(settings.server, intake);
   // Paths must match exactly, as they must in nginx.
   const router = new Router({sensitive: true, strict: true});
 
-  router.post('/heartbeat', async (context) => {
-    let ip: string | undefined;
-    try {
-      ip = addresses.of(context.req);
-      const reply = await takeHeartbeat(context.req, ip);
-      if (reply.masters && settings.server.publicUrl) context.set(OWN_URL_HEADER, settings.server.publicUrl);
-      context.body = reply;
-      onHeartbeat('success');
-    } catch (error) {
-      const {code, message} = refuse(context, error);
-      onHeartbeat(code);
-      if (logLimiter.take(code) === 0) log.info({ip, code, reason: message}, 'refused a heartbeat');
-    }
+  addHeartbeatRoutes(router, {
+    settings: settings.server,
+    log,
+    intake,
+    addressOf: (context) => addresses.of(context.req),
+    refusalFor,
+    onHeartbeat,
   });
   router.post('/masters', async (context) => {
     context.body = await roster.take(parseJsonBody(await readBody(context.req)));
@@ -56,16 +47,20 @@ export function createApp({settings, log, intake, health, roster, onHeartbeat}: 
     context.body = report;
   });
 
-  function refuse(context: Context, error: unknown): Refusal {
-    const refusal = error instanceof Refusal ? error : REFUSALS.unavailable;
-    if (refusal !== error) logFailure(error);
+  function refusalFor(error: unknown): Refusal {
+    if (error instanceof Refusal) return error;
+    logFailure(error);
+    return REFUSALS.unavailable;
+  }
+
+  function refuse(context: Context, error: unknown): void {
+    const refusal = refusalFor(error);
     if (refusal.retryAfterSeconds) context.set('Retry-After', String(refusal.retryAfterSeconds));
     // The rest of the body was not read, and is not worth reading.
     if (refusal.code === 'too_large') context.set('Connection', 'close');
     context.set('Cache-Control', 'no-store');
     context.status = REFUSAL_STATUS[refusal.code];
     context.body = refusal.toJSON();
-    return refusal;
   }
 
   const sendFile = fileServer(settings.publisher.directory);

@@ -1,40 +1,83 @@
-import type {IncomingMessage} from 'node:http';
+import type {Context} from 'koa';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {type Heartbeat, parseHeartbeat} from '../../protocol/heartbeat.ts';
+import {checkSizeInBatch, MAX_BATCH_BYTES, readBatch} from '../../protocol/batch.ts';
+import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
+import {type Heartbeat, parseJsonBody, readHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal, type SuccessReply} from '../../protocol/reply.ts';
+import type {Sender} from '../intake/admission.ts';
 import type {Intake} from '../intake/intake.ts';
-import {PostLimiter} from '../intake/post-limiter.ts';
+import {type Allowance, PostLimiter} from '../intake/post-limiter.ts';
 import type {Settings} from '../settings/definitions.ts';
 import {postRates} from '../settings/post-rates.ts';
-import {readBody} from './request.ts';
+import {bodyBytesOf, readBody} from './request.ts';
 
-/** Answers `POST /heartbeat`, making the cheapest refusals first. */
-export function heartbeatHandler(
-  settings: Settings['server'],
-  intake: Intake,
-): (request: IncomingMessage, ip: string) => Promise<SuccessReply> {
-  const limiter = new PostLimiter(postRates(settings, false));
-  const hostingLimiter = new PostLimiter(postRates(settings, true));
+/** A request whose address may post, and whose body has been read as JSON. */
+interface Post {
+  sender: Sender;
+  allowance: Allowance;
+  json: unknown;
+}
 
-  return async (request, ip) => {
+/** Takes in the heartbeats that come over HTTP, making the cheapest refusals first. */
+export class Heartbeats {
+  readonly #intake: Intake;
+  readonly #limiter: PostLimiter;
+  readonly #hostingLimiter: PostLimiter;
+
+  constructor(settings: Settings['server'], intake: Intake) {
+    this.#intake = intake;
+    this.#limiter = new PostLimiter(postRates(settings, false));
+    this.#hostingLimiter = new PostLimiter(postRates(settings, true));
+  }
+
+  /** `POST /heartbeat`. Throws a `Refusal`. */
+  async takeOne(context: Context, ip: string): Promise<SuccessReply> {
+    const post = await this.#receive(context, ip, MAX_HEARTBEAT_BYTES);
+    return this.#take(post, () => readHeartbeat(post.json));
+  }
+
+  /** `POST /heartbeats`. Throws a `Refusal` that concerns the whole request; each heartbeat has its own result. */
+  async takeBatch(context: Context, ip: string): Promise<PromiseSettledResult<SuccessReply>[]> {
+    const post = await this.#receive(context, ip, MAX_BATCH_BYTES);
+    const {refusal} = post.allowance;
+    const bodies = readWithin(post.allowance, () => readBatch(post.json));
+    const results = await Promise.allSettled(
+      bodies.map((body) => this.#take(post, () => readHeartbeat(checkSizeInBatch(body)))),
+    );
+    if (refusal && results.every((result) => result.status === 'rejected' && result.reason === refusal))
+      throw refusal;
+    return results;
+  }
+
+  async #receive({req: request}: Context, ip: string, maxBytes: number): Promise<Post> {
     if (request.headers.origin !== undefined)
       throw new Refusal(
         'origin_not_allowed',
         'A request with an Origin header is refused: web pages may not post.',
       );
-    const sender = intake.sender(ip);
-    const allowance = (sender.isHosting ? hostingLimiter : limiter).begin(sender.network, 0);
-    let heartbeat: Heartbeat;
-    try {
-      heartbeat = parseHeartbeat(await readBody(request));
-    } catch (error) {
-      throw allowance.refusal ?? error;
-    }
-    const isShutdown = heartbeat.event === 'shutdown';
-    allowance.admit(
-      formatEndpoint(ip, heartbeat.event === 'shutdown' ? heartbeat.port : heartbeat.fields.Port),
-      isShutdown,
-    );
-    return intake.take(sender, heartbeat);
-  };
+    const sender = this.#intake.sender(ip);
+    const limiter = sender.isHosting ? this.#hostingLimiter : this.#limiter;
+    const allowance = limiter.begin(sender.network, bodyBytesOf(request, maxBytes));
+    const body = await readBody(request, maxBytes);
+    return {sender, allowance, json: readWithin(allowance, () => parseJsonBody(body))};
+  }
+
+  async #take({sender, allowance}: Post, read: () => Heartbeat): Promise<SuccessReply> {
+    const heartbeat = readWithin(allowance, read);
+    allowance.admit(serverOf(sender, heartbeat), heartbeat.event === 'shutdown');
+    return this.#intake.take(sender, heartbeat);
+  }
+}
+
+/** An address that is over its limit is told to wait, whatever else is wrong with its post. */
+function readWithin<Value>({refusal}: Allowance, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw refusal ?? error;
+  }
+}
+
+function serverOf({ip}: Sender, heartbeat: Heartbeat): string {
+  return formatEndpoint(ip, heartbeat.event === 'shutdown' ? heartbeat.port : heartbeat.fields.Port);
 }

@@ -1,3 +1,4 @@
+import {MAX_BATCH_BYTES} from '../../protocol/batch.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import {Refusal} from '../../protocol/reply.ts';
 
@@ -10,7 +11,10 @@ export const REFUSALS = {
   ),
   wrongMethod: new Refusal('method_not_allowed', 'Use POST for /heartbeat, and GET for the list.'),
   tooSlow: new Refusal('request_timeout', 'The request took too long to arrive.'),
-  tooLarge: new Refusal('too_large', `The body is over the limit of ${MAX_HEARTBEAT_BYTES} bytes.`),
+  tooLarge: new Refusal(
+    'too_large',
+    `The body is over the limit of ${MAX_HEARTBEAT_BYTES} bytes, or ${MAX_BATCH_BYTES} for a batch.`,
+  ),
   tooOften: new Refusal('rate_limited', 'This address sends requests too often.', 1),
   unavailable: new Refusal(
     'unavailable',

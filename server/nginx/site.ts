@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs';
 import {crc32} from 'node:zlib';
 import {MusterError} from '../../common/errors.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
+import {MAX_BATCH_BYTES} from '../../protocol/batch.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import type {IPRange} from '../../protocol/ip.ts';
 import {servedFilesPattern} from '../../protocol/published.ts';
@@ -106,6 +107,7 @@ function limitValues(server: Settings['server']): Values {
     hostingPostBurst: looser(hosting.ordinary.burst + hosting.inspected.burst),
     maxRequests: Math.min(65_535, looser(server.heartbeatBurst + server.maxServersPerIP)),
     maxBodyBytes: looser(MAX_HEARTBEAT_BYTES),
+    maxBatchBytes: looser(MAX_BATCH_BYTES),
     bodyBufferBytes: 2 * MAX_HEARTBEAT_BYTES,
     headerMs: toMs(server.httpReadHeaderTimeoutSeconds),
     bodyMs: toMs(server.httpReadTimeoutSeconds),

@@ -11,15 +11,18 @@ import {formatTime} from '../../protocol/list.ts';
 export async function scriptedMaster(t, files = {}, host = '127.0.0.1') {
   const master = {files, requests: [], posts: [], answer: undefined, clockOffsetMs: 0};
   const server = createServer(async (request, response) => {
-    const name = request.url.slice(1);
+    const name = request.url.slice(1).replace('?mend=1', '');
     master.requests.push(name);
+    const served = {heartbeat: {status: 'success'}, ...master.files};
     if (request.method === 'POST') {
       const from = request.socket.remoteAddress;
-      master.posts.push({body: await json(request), from, atMs: performance.now()});
+      const bodies = [await json(request)].flat();
+      for (const body of bodies) master.posts.push({body, from, atMs: performance.now()});
+      served.heartbeats = {status: 'success', results: bodies.map(() => served.heartbeat)};
     }
     response.setHeader('Date', new Date(Date.now() + master.clockOffsetMs).toUTCString());
     if (master.answer) return master.answer(response, request);
-    const file = {heartbeat: {status: 'success'}, ...master.files}[name];
+    const file = served[name];
     response.writeHead(file ? 200 : 404).end(JSON.stringify(file));
   });
   await once(server.listen(0, host), 'listening');
