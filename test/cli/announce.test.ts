@@ -85,7 +85,7 @@ for (const protocol of ['a2s', 'dqp', 'sqp']) {
     await last(({Map, Secret}) => Map === 'yard' && Secret === secret);
 
     t.is((await relay.stop()).code, 0);
-    t.deepEqual(master.posts.at(-1).body, {Event: 'shutdown', Port: 7777});
+    t.deepEqual(master.posts.at(-1).body, {Event: 'shutdown', Port: 7777, Secret: secret});
   });
 }
 
