@@ -18,7 +18,7 @@ async function bundle(platform) {
 test('the SDK reaches no code of the server, and none of its dependencies', async (t) => {
   const {files, exports} = await bundle('node');
   const allowed =
-    /^dist\/(sdk|protocol)\/|node_modules\/(ipaddr\.js|fastest-levenshtein|env-paths|seek-bzip|ws)\//;
+    /^dist\/(sdk|protocol|common)\/|node_modules\/(ipaddr\.js|fastest-levenshtein|env-paths|seek-bzip|ws)\//;
   t.deepEqual(
     files.filter((file) => !allowed.test(file)),
     [],
@@ -29,7 +29,9 @@ test('the SDK reaches no code of the server, and none of its dependencies', asyn
 test("a browser gets the list client alone, with nothing of Node's and one small package", async (t) => {
   const {files, exports} = await bundle('browser');
   t.deepEqual(
-    files.filter((file) => !/^dist\/(sdk\/list|protocol)\/|node_modules\/fastest-levenshtein\//.test(file)),
+    files.filter(
+      (file) => !/^dist\/(sdk\/list|protocol|common)\/|node_modules\/fastest-levenshtein\//.test(file),
+    ),
     [],
   );
   t.true(exports.includes('ListClient'));
