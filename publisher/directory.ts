@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import {join} from 'node:path';
 import {codeOf, messageOf, MusterError} from '../common/errors.ts';
+import {renameOverSync} from '../common/rename.ts';
 import {CHANGES_FOLDER, DETAILS_FOLDER} from '../protocol/published.ts';
 import {gzipOf, type Part, textPart} from './gzip-parts.ts';
-import {nextVersionStamp} from './version-stamp.ts';
+import {versionStamp} from './version-stamp.ts';
 
 const TEMPORARY_FOLDER = '.tmp';
 /** tmpfs and ramfs, as Linux's statfs names them. */
@@ -51,16 +52,17 @@ export class Directory {
     const path = join(this.path, name);
     const temporary = join(this.path, TEMPORARY_FOLDER, String(process.pid));
     this.#explainFailure(() => {
-      const stamp = nextVersionStamp(fs.statSync(`${path}.gz`, {throwIfNoEntry: false})?.mtimeMs);
+      const gzip = gzipOf(parts);
+      const stamp = versionStamp(gzip);
       try {
         this.#writeWhole(
           temporary,
           parts.map(({plain}) => plain),
           stamp,
         );
-        this.#writeWhole(`${temporary}.gz`, gzipOf(parts), stamp);
-        fs.renameSync(`${temporary}.gz`, `${path}.gz`);
-        fs.renameSync(temporary, path);
+        this.#writeWhole(`${temporary}.gz`, gzip, stamp);
+        renameOverSync(`${temporary}.gz`, `${path}.gz`);
+        renameOverSync(temporary, path);
       } catch (error) {
         removePair(temporary);
         throw error;

@@ -1,9 +1,9 @@
 import {Allowance, type Cost} from './allowance.ts';
 import type {Directory} from './directory.ts';
 import type {Publisher} from './publisher.ts';
-import {VERSION_TICK_MS} from './version-stamp.ts';
 
 const IDLE_AFTER_MS = 2000;
+const MIN_POLL_MS = 20;
 const IDLE_POLL_MS = 50;
 const BUSY_POLL_MS = 80;
 
@@ -63,7 +63,7 @@ export class Pacer {
   #pollMs(nowMs: number): number {
     if (nowMs - this.#changedMs > IDLE_AFTER_MS) return IDLE_POLL_MS;
     // Polls use up the same allowance as the list, so they are made less often while the list has to wait.
-    return Math.max(VERSION_TICK_MS, Math.min(BUSY_POLL_MS, (this.#forAll.freeAtMs - nowMs) / 2));
+    return Math.max(MIN_POLL_MS, Math.min(BUSY_POLL_MS, (this.#forAll.freeAtMs - nowMs) / 2));
   }
 
   /** Charges all that the process has used since the last charge. Starting up is free. */

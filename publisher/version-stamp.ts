@@ -1,19 +1,13 @@
-/** A file gets at most one version in this time, which keeps its stamps from running ahead of the clock. */
-export const VERSION_TICK_MS = 20;
-
 const FIRST_STAMP = Date.UTC(1981, 0) / 1000;
 const STAMP_COUNT = Date.UTC(2025, 0) / 1000 - FIRST_STAMP;
-/** How far back the clock may be set without a stamp being used again: an hour. */
-const MAX_LEAD = 3_600_000 / VERSION_TICK_MS;
 
 /**
- * The modification time, in Unix seconds, for a file's next version. nginx makes both validators from whole
- * seconds and the size, so two versions must never share a second; yet no date may lie in the future. Stamps
- * therefore count the clock's ticks through past decades, which needs no memory to survive a restart or an
- * emptied directory. They come round again after ten months.
+ * The modification time, in Unix seconds, for a file with the given gzip content. nginx makes the ETag from a
+ * file's size and its time in whole seconds, so the real time would give one ETag to all same-sized versions of
+ * one second. This time is the content's checksum, mapped to a date in the past. It therefore also tells versions
+ * apart across restarts, and across the publishers of a cluster.
  */
-export function nextVersionStamp(previousStampMs: number | undefined, nowMs = Date.now()): number {
-  const byClock = FIRST_STAMP + (Math.floor(nowMs / VERSION_TICK_MS) % STAMP_COUNT);
-  const afterPrevious = Math.floor((previousStampMs ?? 0) / 1000) + 1;
-  return afterPrevious > byClock && afterPrevious - byClock < MAX_LEAD ? afterPrevious : byClock;
+export function versionStamp(gzip: Buffer[]): number {
+  // A gzip stream ends in a trailer that starts with the CRC-32 of the content.
+  return FIRST_STAMP + ((gzip.at(-1)?.readUInt32LE() ?? 0) % STAMP_COUNT);
 }

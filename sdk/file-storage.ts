@@ -1,7 +1,8 @@
 import {hash, randomUUID} from 'node:crypto';
-import {mkdir, readFile, rename, rm, writeFile} from 'node:fs/promises';
+import {mkdir, readFile, rm, writeFile} from 'node:fs/promises';
 import {join} from 'node:path';
 import {codeOf} from '../common/errors.ts';
+import {renameOver} from '../common/rename.ts';
 import type {ListStorage} from './list/saved-state.ts';
 
 /** Keeps what a `ListClient` remembers in a folder, which is made when needed and which processes may share. */
@@ -21,7 +22,7 @@ export function fileStorage(directory: string): ListStorage {
       await mkdir(directory, {recursive: true});
       try {
         await writeFile(temporary, value);
-        await rename(temporary, pathOf(key));
+        await renameOver(temporary, pathOf(key));
       } finally {
         await rm(temporary, {force: true});
       }

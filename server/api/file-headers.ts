@@ -1,6 +1,11 @@
-/** The headers of every published file, from nginx and from the API alike. */
+/**
+ * The headers of every published file, from nginx and from the API alike. Clients must revalidate, because
+ * Cloudflare would stretch a short `max-age` to hours; only a CDN may keep a file, for a second. There is no
+ * `Last-Modified`: a list changes many times a second, so comparing dates would miss changes.
+ */
 export const FILE_HEADERS = {
-  'Cache-Control': 'public, max-age=1',
+  'Cache-Control': 'no-cache',
+  'CDN-Cache-Control': 'max-age=1',
   Vary: 'Accept-Encoding',
   'Access-Control-Allow-Origin': '*',
   'Access-Control-Expose-Headers': 'Age, Date, ETag',

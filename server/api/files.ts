@@ -45,10 +45,11 @@ export function fileServer(directory: string): (context: Context) => void {
 
     const isGzip = context.acceptsEncodings('gzip') === 'gzip';
     const {stats, body} = open(name, isGzip, context.res);
-    const validators = validatorsOf(stats);
-    context.set(validators);
+    const etag = etagOf(stats);
+    context.set('ETag', etag);
     if (name === PAGE_FILE) context.set(PAGE_HEADERS);
-    if (isUnchanged(context, validators)) {
+    // Koa's own `fresh` never matches a request from `fetch`, which adds `Cache-Control: no-cache`.
+    if (context.get('If-None-Match').includes(etag)) {
       context.status = 304;
       return;
     }
@@ -58,15 +59,7 @@ export function fileServer(directory: string): (context: Context) => void {
   };
 }
 
-function validatorsOf({mtime, size}: Stats): {ETag: string; 'Last-Modified': string} {
-  const seconds = Math.floor(mtime.getTime() / 1000);
-  return {ETag: `"${seconds.toString(16)}-${size.toString(16)}"`, 'Last-Modified': mtime.toUTCString()};
-}
-
-/** Koa's own test takes any later date for a match, and never matches when `fetch` adds `no-cache`. */
-function isUnchanged({headers}: Context, validators: {ETag: string; 'Last-Modified': string}): boolean {
-  const tags = headers['if-none-match'];
-  return tags === undefined
-    ? headers['if-modified-since'] === validators['Last-Modified']
-    : tags.includes(validators.ETag);
+/** The same ETag as nginx makes. */
+function etagOf({mtimeMs, size}: Stats): string {
+  return `"${Math.floor(mtimeMs / 1000).toString(16)}-${size.toString(16)}"`;
 }

@@ -1,16 +1,20 @@
+import {statSync} from 'node:fs';
+import {join} from 'node:path';
 import test from 'ava';
-import {nextVersionStamp} from '../../publisher/version-stamp.ts';
+import {Directory} from '../../publisher/directory.ts';
+import {scratchDirectory} from '../helpers/scratch.ts';
 
-const nowMs = Date.UTC(2030, 0);
+/** Each call is another publisher, with a directory of its own. */
+function secondsOf(content) {
+  const directory = new Directory(scratchDirectory());
+  directory.prepare();
+  directory.write('list.json', content);
+  return statSync(join(directory.path, 'list.json')).mtimeMs / 1000;
+}
 
-test('versions of one instant get different seconds, all in the past', (t) => {
-  const first = nextVersionStamp(undefined, nowMs);
-  t.is(nextVersionStamp(first * 1000, nowMs), first + 1);
-  t.true(first < Date.UTC(2025, 0) / 1000);
-});
-
-test('a stamp is not used again after the directory was emptied, or the clock set back', (t) => {
-  const first = nextVersionStamp(undefined, nowMs);
-  t.true(nextVersionStamp(undefined, nowMs + 100) > first);
-  t.true(nextVersionStamp(first * 1000, nowMs - 600_000) > first);
+test('versions of one size get different seconds, all in the past, whoever publishes them', (t) => {
+  const stamps = Array.from({length: 50}, (_, index) => secondsOf(`{"Revision":${100 + index}}`));
+  t.is(new Set(stamps).size, 50);
+  t.true(stamps.every((seconds) => Number.isInteger(seconds) && seconds < Date.UTC(2025, 0) / 1000));
+  t.is(secondsOf('{"Revision":100}'), stamps[0]);
 });

@@ -1,10 +1,11 @@
-import {readdirSync, writeFileSync} from 'node:fs';
+import {readdirSync, readFileSync, statSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {gunzipSync} from 'node:zlib';
 import test from 'ava';
 import {request} from '../../helpers/http.ts';
 import {startMariaDB} from '../../helpers/mariadb.ts';
 import {startMaster} from '../../helpers/master.ts';
+import {start} from '../../helpers/process.ts';
 import {scratchDirectory} from '../../helpers/scratch.ts';
 import {shared} from '../../helpers/shared.ts';
 import {until} from '../../helpers/wait.ts';
@@ -42,16 +43,16 @@ for (const [server, urlOf] of Object.entries({nginx: ({url}) => url, 'the API': 
     ]);
     t.like(plain.headers, {
       'content-type': 'application/json; charset=utf-8',
-      'cache-control': 'public, max-age=1',
+      'cache-control': 'no-cache',
+      'cdn-cache-control': 'max-age=1',
       vary: 'Accept-Encoding',
       'access-control-allow-origin': '*',
     });
-    t.true(Date.parse(plain.headers['last-modified']) < Date.now());
+    for (const {headers} of [plain, packed, await get('/')]) t.false('last-modified' in headers);
     t.deepEqual(alias.bytes, plain.bytes);
     t.deepEqual(gunzipSync(packed.bytes), plain.bytes);
     t.is((await get('/list.json', {'If-None-Match': plain.headers.etag})).status, 304);
     t.is((await get('/list.json', {...GZIP, 'If-None-Match': packed.headers.etag})).status, 304);
-    t.is((await get('/list.json', {'If-Modified-Since': plain.headers['last-modified']})).status, 304);
     t.like(await get('/list.json', {}, 'HEAD'), {
       status: 200,
       headers: {'content-length': String(plain.bytes.length)},
@@ -73,16 +74,29 @@ for (const [server, urlOf] of Object.entries({nginx: ({url}) => url, 'the API': 
       );
       for (const [encoding, {headers}] of previous ?? []) {
         t.is((await get('/list.json', {...encoding, 'If-None-Match': headers.etag})).status, 200);
-        t.is(
-          (await get('/list.json', {...encoding, 'If-Modified-Since': headers['last-modified']})).status,
-          200,
-        );
       }
       previous = [
         [{}, await get('/list.json')],
         [GZIP, await get('/list.json', GZIP)],
       ];
     }
+  });
+
+  test.serial(`${server} never lets curl -z miss a change`, async (t) => {
+    const master = await sharedMaster();
+    const saved = join(scratchDirectory(), 'list.json');
+    const curl = (...flags) =>
+      start(t, 'curl', ['-sS', '--noproxy', '*', ...flags, '-o', saved, `${urlOf(master)}/list.json`]).ended;
+    await curl();
+    for (const [round, flags] of [[], ['--remote-time'], ['--compressed'], []].entries()) {
+      const Name = `curl ${round} from ${server}`;
+      await master.post({Port: 3, Name});
+      await master.listed((servers) => servers.some((entry) => entry.Name === Name));
+      await curl('-z', saved, ...flags);
+      t.true(readFileSync(saved, 'utf8').includes(Name), Name);
+    }
+    const fileTime = statSync(join(master.directory, 'list.json')).mtime.toUTCString();
+    t.is((await getter(master)('/list.json', {'If-Modified-Since': fileTime})).status, 200);
   });
 
   test.serial(`${server} serves only the published names, and refuses in JSON`, async (t) => {
