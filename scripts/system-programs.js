@@ -7,6 +7,7 @@ const test = {
   mariadbd: 'mariadb-server-core',
   my_print_defaults: 'mariadb-client-core',
   nginx: 'nginx',
+  caddy: 'caddy',
   openssl: 'openssl',
   chromium: 'chromium',
   curl: 'curl',
@@ -23,7 +24,7 @@ const drill = {
 };
 const debianPackages = {test, bench: {...test, wrk: 'wrk'}, drill}[process.argv[2]];
 /** Debian starts these on installation and at every boot. Our tasks run private copies instead. */
-const services = {nginx: 'nginx', haproxy: 'haproxy', 'mariadb-server': 'mariadb'};
+const services = {nginx: 'nginx', caddy: 'caddy', haproxy: 'haproxy', 'mariadb-server': 'mariadb'};
 
 const isThere = (name) => (name.startsWith('/') ? existsSync(name) : findProgram(name));
 const missing = Object.keys(debianPackages).filter((name) => !isThere(name));
@@ -48,6 +49,8 @@ function install() {
     ...packages,
   );
   for (const service of packages.flatMap((name) => services[name] ?? [])) {
+    // Caddy's package has a systemd unit, but no init script.
+    if (existsSync('/run/systemd/system')) asRoot('systemctl', 'disable', '--now', service);
     if (!existsSync(`/etc/init.d/${service}`)) continue;
     asRoot('invoke-rc.d', service, 'stop');
     asRoot('update-rc.d', service, 'disable');

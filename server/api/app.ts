@@ -7,11 +7,12 @@ import type {Intake} from '../intake/intake.ts';
 import {failureLog} from '../log.ts';
 import type {Settings} from '../settings/definitions.ts';
 import type {Roster} from '../tier/roster.ts';
+import {ClientAddresses} from './client-address.ts';
 import {fileServer} from './files.ts';
 import type {Health} from './health.ts';
 import {addHeartbeatRoutes} from './heartbeat-routes.ts';
 import {REFUSALS} from './refusals.ts';
-import {ClientAddresses, readBody} from './request.ts';
+import {readBody} from './request.ts';
 
 interface AppParts {
   settings: Settings;
@@ -23,7 +24,7 @@ interface AppParts {
 }
 
 export function createApp({settings, log, intake, health, roster, onHeartbeat}: AppParts): Koa {
-  const addresses = new ClientAddresses(settings.server.trustedProxies);
+  const addresses = new ClientAddresses(settings.server);
   const logFailure = failureLog(log, 'answering');
   // Paths must match exactly, as they must in nginx.
   const router = new Router({sensitive: true, strict: true});

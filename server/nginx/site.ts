@@ -7,6 +7,7 @@ import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import type {IPRange} from '../../protocol/ip.ts';
 import {servedFilesPattern} from '../../protocol/published.ts';
 import {type Refusal, REFUSAL_STATUS} from '../../protocol/reply.ts';
+import {USUAL_PROXY_HEADERS} from '../api/client-address.ts';
 import {FILE_HEADERS, MEDIA_TYPES, PAGE_HEADERS, PREFLIGHT_HEADERS} from '../api/file-headers.ts';
 import {REFUSALS} from '../api/refusals.ts';
 import {localEndpoint} from '../listen.ts';
@@ -38,6 +39,7 @@ export function renderSite(settings: Settings): string {
   const values: Values = {
     ...connection,
     ...limitValues(settings.server),
+    ...apiShareValues(settings.nginx),
     ...fileValues(settings),
     refusals: ERROR_PAGES.flatMap(([statuses, refusal]) => errorPage(statuses, refusal, connection.name)),
   };
@@ -75,6 +77,7 @@ function connectionValues({server, nginx}: Settings): Values & {name: string} {
     serverName,
     listen: listened.map((address) => `listen ${address}${certificate ? ' ssl' : ''};`),
     apiServers: apiServers.map((address) => `server ${localEndpoint(address)} fail_timeout=2s;`),
+    addressHeaders: addressHeaders(server.proxyHeader ?? USUAL_PROXY_HEADERS[0]),
     tls: certificate
       ? [
           `ssl_certificate ${quoted(certificate)};`,
@@ -87,6 +90,26 @@ function connectionValues({server, nginx}: Settings): Values & {name: string} {
       ...cdnRanges.map((range) => `set_real_ip_from ${formatRange(range)};`),
       ...(cdnRanges.length > 0 ? [`real_ip_header ${cdnHeader};`, 'real_ip_recursive on;'] : []),
     ],
+  };
+}
+
+/** The API gets the client's address in one header, and never the client's own copy of another. */
+function addressHeaders(chosen: string): string[] {
+  const others = USUAL_PROXY_HEADERS.filter((name) => name.toLowerCase() !== chosen.toLowerCase());
+  return [
+    `proxy_set_header ${chosen} $remote_addr;`,
+    ...others.map((name) => `proxy_set_header ${name} "";`),
+  ];
+}
+
+/**
+ * A request to the API holds two connections, the client's and the API's, and one worker may get all requests.
+ * So they take at most two thirds of a worker's connections, and idle connections to other APIs a sixth.
+ */
+function apiShareValues({workerConnections}: Settings['nginx']): Values {
+  return {
+    maxApiRequests: Math.min(65_535, Math.floor(workerConnections / 3)),
+    idleApiConnections: Math.min(256, Math.floor(workerConnections / 6)),
   };
 }
 
@@ -118,13 +141,15 @@ function limitValues(server: Settings['server']): Values {
 }
 
 function fileValues({publisher}: Settings): Values {
+  // An empty value removes the header that nginx would send.
+  const headers = {...FILE_HEADERS, 'Last-Modified': ''};
   return {
     directory: quoted(publisher.directory),
     servedFiles: servedFilesPattern(),
     mediaTypes: Object.entries(MEDIA_TYPES).map(([extension, type]) => `"${type}" ${extension};`),
-    fileHeaders: addHeaders(FILE_HEADERS),
+    fileHeaders: addHeaders(headers),
     preflightHeaders: addHeaders({...FILE_HEADERS, ...PREFLIGHT_HEADERS}),
-    pageHeaders: addHeaders({...FILE_HEADERS, ...PAGE_HEADERS}),
+    pageHeaders: addHeaders({...headers, ...PAGE_HEADERS}),
   };
 }
 
@@ -137,6 +162,8 @@ function errorPage(statuses: string, refusal: Refusal, siteName: string): string
     'internal;',
     ...addHeaders({'Cache-Control': 'no-store', 'Access-Control-Allow-Origin': '*', ...retry}),
     ...(status === 405 ? addHeaders({Allow: `$${siteName}_allow`}) : []),
+    // An overloaded nginx needs the connection back at once.
+    ...(status === 503 ? ['keepalive_timeout 0;'] : []),
     `return ${status} '${JSON.stringify(refusal)}';`,
   ];
   const path = `/refusal/${refusal.code}`;

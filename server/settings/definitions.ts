@@ -14,6 +14,7 @@ function setting<Value>(kind: Kind<Value>, byDefault: string, help: string): Def
 const seconds = decimal(0.1, 86_400);
 const cap = whole(1, 10_000_000);
 const ranges = listOf(kinds.range);
+const headerName = kinds.matching('the name of a header', /^[a-z][a-z0-9-]*$/i);
 const metricsAddress = optional(hostPort('127.0.0.1'));
 
 /** Every setting, by section. */
@@ -57,7 +58,9 @@ export const DEFINITIONS = {
     maxServersPerHostingIP: setting(cap, '1024',
       'Servers at one address in hostingRanges. Its rate limit grows in proportion.'),
     trustedProxies: setting(ranges, '127.0.0.0/8,::1/128',
-      'Peers whose X-Real-IP is believed, as comma-separated CIDR ranges.'),
+      "Proxies that may name the client's address in a header, as comma-separated CIDR ranges."),
+    proxyHeader: setting(optional(headerName), '',
+      'The one header to believe from trustedProxies. Empty means X-Forwarded-For or X-Real-IP, which must agree if both are there.'),
     publicUrl: setting(optional(kinds.masterUrl), '',
       'The URL at which players and game servers reach this master.'),
     geoipFile: setting(optional(kinds.path), '',
@@ -94,8 +97,10 @@ export const DEFINITIONS = {
       'The APIs that nginx spreads heartbeats over. Empty means the one at [SERVER] port.'),
     cdnRanges: setting(listOf(kinds.cdnRange), '',
       'The ranges of a CDN or load balancer in front of nginx, whose cdnHeader is believed.'),
-    cdnHeader: setting(kinds.matching('the name of a header', /^[a-z][a-z0-9-]*$/i), 'X-Forwarded-For',
+    cdnHeader: setting(headerName, 'X-Forwarded-For',
       "The header in which the CDN passes on the client's address."),
+    workerConnections: setting(whole(32, 10_000_000), '768',
+      'The worker_connections of nginx.conf. Requests to the API get a share of them, and the rest stay free for readers.'),
   },
   metrics: {
     api: setting(metricsAddress, '', "Where the API serves Prometheus metrics. Empty means nowhere."),

@@ -90,13 +90,13 @@ function fromEnvironment(env: NodeJS.ProcessEnv): Written {
   const written: Written = new Map();
   for (const [name, value = ''] of Object.entries(env)) {
     const section = /^MUSTER_([^_]+)_/i.exec(name)?.[1]?.toLowerCase();
-    if (section === undefined) continue;
+    if (section === undefined || isServiceLink(name, value)) continue;
     const known = KNOWN.find(({variable}) => squeeze(variable) === squeeze(name));
     if (known) {
       written.set(known, {text: value.trim(), where: name});
       continue;
     }
-    // Others, such as the MUSTER_SERVICE_HOST that Kubernetes sets, are not meant as settings.
+    // A variable that resembles no setting, such as MUSTER_API_KEY, is meant for something else.
     const nearest = nearestName(
       name,
       KNOWN.map(({variable}) => variable),
@@ -106,6 +106,12 @@ function fromEnvironment(env: NodeJS.ProcessEnv): Written {
     }
   }
   return written;
+}
+
+/** Kubernetes sets such variables for every Service. One named muster-server even gets a MUSTER_SERVER_PORT. */
+function isServiceLink(name: string, value: string): boolean {
+  const isPortUrl = name.endsWith('_PORT') && /^(tcp|udp|sctp):\/\//.test(value);
+  return isPortUrl || /_SERVICE_(HOST|PORT)|_PORT_\d+_(TCP|UDP|SCTP)/.test(name);
 }
 
 function resolvePaths({home, server, publisher, nginx}: Settings): void {

@@ -3,18 +3,19 @@ import {isObject} from '../../../common/is-object.ts';
 import {inRanges, specialRange} from '../../../protocol/ip.ts';
 import {LIST_FILE} from '../../../protocol/published.ts';
 import {download} from '../../../sdk/list/download.ts';
+import {USUAL_PROXY_HEADERS} from '../../../server/api/client-address.ts';
 import type {Settings} from '../../../server/settings/definitions.ts';
+import {checkCdn} from './cdn.ts';
 import {failed, type Finding, ok, warning} from './finding.ts';
 import {askHealth, type HealthAnswer, TIMEOUT_MS} from './health.ts';
 
 const LIST = 'public list';
 const ADDRESS = 'client address';
-/** Documentation addresses, claimed in headers that no proxy should believe. */
-const FORGED_REAL_IP = '192.0.2.1';
-const FORGED_FORWARDED = '192.0.2.2';
-const INSTALL_SITE = 'Install the site that `muster nginx` prints, and reload nginx.';
+/** An address that is reserved for documentation, claimed in headers that no proxy should believe. */
+const FORGED_ADDRESS = '192.0.2.1';
+const INSTALL_SITE = 'With nginx, install the site that `muster nginx` prints, and reload it.';
 const NAME_PROXIES =
-  "Put nginx's address in [SERVER] trustedProxies, and a CDN's or load balancer's in [NGINX] cdnRanges " +
+  "Put your proxy's address in [SERVER] trustedProxies, and a CDN's or load balancer's in [NGINX] cdnRanges " +
   `with its header in cdnHeader. ${INSTALL_SITE}`;
 
 export async function checkPublicUrl(settings: Settings, epoch: string | undefined): Promise<Finding[]> {
@@ -23,7 +24,8 @@ export async function checkPublicUrl(settings: Settings, epoch: string | undefin
     const remedy = 'Set [SERVER] publicUrl to the URL that players use.';
     return [warning(LIST, 'not checked, nor is the client address: there is no public URL', remedy)];
   }
-  return Promise.all([checkList(`${url}/${LIST_FILE}`, settings, epoch), checkAddress(url, settings)]);
+  const list = checkList(`${url}/${LIST_FILE}`, settings, epoch);
+  return (await Promise.all([list, checkAddress(url, settings), checkCdn(url)])).flat();
 }
 
 async function checkList(
@@ -59,33 +61,43 @@ async function checkAddress(url: string, settings: Settings): Promise<Finding> {
     const isAmbiguous = first.localAddress === '127.0.0.1' && process.platform === 'linux';
     const from = isAmbiguous ? {localAddress: '127.0.0.2', family: 4} : {};
     const plain = isAmbiguous ? await askHealth(url, from) : first;
-    const headers = {
-      'X-Forwarded-For': FORGED_FORWARDED,
-      [settings.nginx.cdnHeader]: FORGED_FORWARDED,
-      'X-Real-IP': FORGED_REAL_IP,
-    };
-    // A CDN may refuse a request that brings the CDN's own header, which is as good as ignoring it.
-    const forged = await askHealth(url, {...from, headers}).catch(() => plain);
-    return judgeForgery(forged, settings) ?? judgeAddress(url, plain, settings);
+    const {server, nginx} = settings;
+    // Each header is forged alone, since the API refuses a request in which two of them disagree.
+    for (const header of new Set(
+      [...USUAL_PROXY_HEADERS, nginx.cdnHeader, server.proxyHeader ?? []].flat(),
+    )) {
+      // To refuse a request with a forged header is as good as to ignore the header.
+      const forged = await askHealth(url, {...from, headers: {[header]: FORGED_ADDRESS}}).catch(() => plain);
+      if (forged.report.clientAddress === FORGED_ADDRESS && !mayClaim(header, plain, settings)) {
+        return failed(
+          ADDRESS,
+          `a forged header was believed (${header}), so anyone can list or delist servers at any address`,
+          `Have your proxy set ${header}, or name the header that it does set in [SERVER] proxyHeader. ` +
+            `Leave only your own proxies in [SERVER] trustedProxies and [NGINX] cdnRanges. ${INSTALL_SITE}`,
+        );
+      }
+    }
+    return judgeAddress(url, plain, settings);
   } catch (error) {
     const remedy = `Check that the API runs, and that the URL reaches it with no redirect. ${INSTALL_SITE}`;
     return failed(ADDRESS, `${url}/health: ${messageOf(error)}`, remedy);
   }
 }
 
-function judgeForgery(
+/** The settings may name this very machine as a proxy, and then it is right to believe it. */
+function mayClaim(
+  header: string,
   {report, localAddress, remotePort}: HealthAnswer,
   {server, nginx}: Settings,
-): Finding | undefined {
-  if (![FORGED_REAL_IP, FORGED_FORWARDED].includes(report.clientAddress)) return undefined;
-  const believed = remotePort === server.port.port ? server.trustedProxies : nginx.cdnRanges;
-  // It is right to believe the header if the settings name this machine as a proxy, unless they name every address.
-  if (inRanges(localAddress, believed) && believed.every(([, bits]) => bits > 0)) return undefined;
-  return failed(
-    ADDRESS,
-    'a forged header was believed, so anyone can list or delist servers at any address',
-    `Leave only your own proxies in [SERVER] trustedProxies and [NGINX] cdnRanges. ${INSTALL_SITE}`,
-  );
+): boolean {
+  // A proxy that appends our address to X-Forwarded-For leaves the decision to trustedProxies.
+  const isAppended = header === 'X-Forwarded-For' && report.clientAddress === localAddress;
+  const isDirect = remotePort === server.port.port;
+  const believed = [
+    ...(isDirect || isAppended ? server.trustedProxies : []),
+    ...(isDirect ? [] : nginx.cdnRanges),
+  ];
+  return inRanges(localAddress, believed) && believed.every(([, bits]) => bits > 0);
 }
 
 function judgeAddress(url: string, {report, localAddress}: HealthAnswer, {nginx}: Settings): Finding {

@@ -33,14 +33,22 @@ test('a sound master passes, and each fault in its proxy or its roles is found',
     'checker',
     'public list',
     'client address',
+    'caching',
+    'user agent',
+    'origin header',
   ])
     t.regex(sound.stdout, new RegExp(`^ok +${check} `, 'm'));
   t.deepEqual(await failures(master, {MUSTER_SERVER_PUBLIC_URL: master.apiUrl}), {}, 'nginx is optional');
 
   const faulty = await freePort();
   const proxy = (path, header) => `location /${path}/ { proxy_pass ${master.apiUrl}/; ${header} }`;
-  const site = `server { listen 127.0.0.1:${faulty};
-    ${proxy('drops', 'proxy_set_header X-Real-IP "";')} ${proxy('passes', '')}
+  const cdn = (path, habit) => proxy(path, `proxy_set_header X-Real-IP $remote_addr; ${habit}`);
+  const site = `server { listen 127.0.0.1:${faulty}; uninitialized_variable_warn off;
+    ${proxy('drops', 'proxy_set_header X-Real-IP ""; proxy_set_header X-Forwarded-For "";')} ${proxy('passes', '')}
+    ${proxy('forwards', 'proxy_set_header X-Real-IP "";')}
+    ${proxy('appends', 'proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;')}
+    ${cdn('stretches', 'expires 4h;')} ${cdn('strips', 'proxy_set_header Origin "";')}
+    ${cdn('challenges', 'if ($http_user_agent = "") { set $bot $request_method$http_origin; } if ($bot = POST) { return 403; }')}
     location /redirects/ { return 301 ${master.url}/health; } }`;
   await runNginx(t, site, faulty);
   const through = (path) =>
@@ -50,6 +58,17 @@ test('a sound master passes, and each fault in its proxy or its roles is found',
     /reached the API as 127\.0\.0\.1.* -> .*trustedProxies/,
   );
   t.regex((await through('passes'))['client address'], /forged header was believed/);
+  t.regex((await through('forwards'))['client address'], /believed \(X-Forwarded-For\).* -> .*proxyHeader/);
+  t.deepEqual(await through('appends'), {});
+  for (const [path, check, message] of [
+    ['stretches', 'caching', /max-age=14400.* -> .*Browser Cache TTL/],
+    ['challenges', 'user agent', /with no User-Agent.* 403 .* -> .*bot checks/],
+    ['strips', 'origin header', /any web page.* -> .*CloudFront/],
+  ]) {
+    const found = await through(path);
+    t.deepEqual(Object.keys(found), [check]);
+    t.regex(found[check], message);
+  }
   t.regex((await through('redirects'))['client address'], /status 301.* -> .*no redirect/);
 
   fs.writeFileSync(join(master.home, 'whitelist.json'), '[hunter2]');

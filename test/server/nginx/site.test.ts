@@ -73,3 +73,11 @@ test('a publicUrl with a path gets a warning beside the site', async (t) => {
   t.regex(stderr, /has the path \/muster, but the nginx site serves only at \//);
   t.like(await print('https://example.com/'), {stdout, stderr: ''});
 });
+
+for (const proxyHeader of ['', 'X-Forwarded-For']) {
+  test(`with proxyHeader=${proxyHeader}, nginx passes on no address that the client claims`, async (t) => {
+    const master = await startMaster(t, {roles: ['api'], nginx: true, server: {proxyHeader}});
+    const headers = {'X-Forwarded-For': '127.6.6.6', 'X-Real-IP': '127.7.7.7'};
+    t.is((await master.get('/health', {from: '127.0.0.3', headers})).json.clientAddress, '127.0.0.3');
+  });
+}

@@ -132,3 +132,22 @@ test('the commented file holds every key, at its default', (t) => {
   for (const {help, key} of KNOWN) t.true(text.includes(`; ${help}\n${key}=`), key);
   t.deepEqual(load(text), load(''));
 });
+
+test('the variables that Kubernetes sets for a Service are no settings', (t) => {
+  const env = {MUSTER_PUBLISHER_DIRECTORY: '/run/list'};
+  for (const service of ['MUSTER_PUBLISHER', 'MUSTER_SERVER', 'MUSTER_WEB_INTERNAL', 'MUSTER_METRICS_API']) {
+    Object.assign(env, {
+      [`${service}_SERVICE_HOST`]: '10.0.0.11',
+      [`${service}_SERVICE_PORT`]: '80',
+      [`${service}_SERVICE_PORT_HTTP`]: '80',
+      [`${service}_PORT`]: 'tcp://10.0.0.11:80',
+      [`${service}_PORT_80_TCP`]: 'tcp://10.0.0.11:80',
+      [`${service}_PORT_80_TCP_PORT`]: '80',
+      [`${service}_PORT_53_UDP_ADDR`]: '10.0.0.11',
+    });
+  }
+  t.like(load('[SERVER]\nport=6000', env), {
+    server: {port: {port: 6000}},
+    publisher: {directory: '/run/list'},
+  });
+});
