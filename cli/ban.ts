@@ -1,10 +1,11 @@
 import {isIPv6} from 'node:net';
 import {MusterError} from '../common/errors.ts';
 import {networkOf} from '../protocol/ip.ts';
-import {formatTime} from '../protocol/list.ts';
-import {quote} from '../protocol/text.ts';
+import {formatTime, type ListEntry} from '../protocol/list.ts';
+import {harmless, quote} from '../protocol/text.ts';
 import {isExactTime, isInForce, normalizeTarget, TARGET_FORMS} from '../server/access/bans.ts';
 import type {SettingsSource} from '../server/settings/load.ts';
+import {describeServers, explainMistake, readListedServers, serversMatching} from './operator/ban-matches.ts';
 import {bansFile} from './operator/list-file.ts';
 import {printJson} from './print-json.ts';
 import {reportEdit} from './report-edit.ts';
@@ -17,6 +18,13 @@ export async function addBan(
   written: string,
   options: SettingsSource & {reason?: string; until?: string; force?: boolean},
 ): Promise<void> {
+  // The list is read first, because the ban takes its servers off it at once.
+  const listed = readListedServers(options);
+  const servers = listed instanceof MusterError ? [] : listed;
+  const normalized = normalizeTarget(written.trim());
+  const matched = normalized === undefined ? [] : serversMatching(normalized, servers);
+  const mistake = matched.length === 0 && explainMistake(normalized ?? written.trim(), servers);
+  if (mistake && !(normalized && options.force)) throw new MusterError('bad_ban', harmless(mistake));
   const target = readTarget(written);
   if (target.endsWith('/0') && !options.force) {
     const family = target.includes(':') ? 'IPv6' : 'IPv4';
@@ -30,8 +38,15 @@ export async function addBan(
   const file = bansFile(options);
   await file.edit((bans) => [...bans.filter((other) => other.target !== target), ban]);
   reportEdit(file, `${target} is banned${until ? ` until ${until}` : ''}`);
+  console.error(harmless(describeEffect(listed, matched)));
   if (isIPv6(target))
     console.error(`Its owner probably holds all of ${networkOf(target)}, and can move within it.`);
+}
+
+function describeEffect(listed: ListEntry[] | MusterError, matched: ListEntry[]): string {
+  if (listed instanceof MusterError) return `Which servers it matches is not known: ${listed.message}`;
+  if (matched.length > 0) return `It matches ${describeServers(matched)}`;
+  return `It matches no listed server. It applies to later posts; a target is never a server's name.`;
 }
 
 export async function removeBan(written: string, source: SettingsSource): Promise<void> {

@@ -14,6 +14,8 @@ const {version} = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) 
 const program = new Command('muster')
   .description('A masterserver for multiplayer games')
   .version(version)
+  // Otherwise a server ID that starts with -V would print the version instead of being banned.
+  .enablePositionalOptions()
   .showSuggestionAfterError();
 
 addMasterCommands(program);

@@ -10,7 +10,10 @@ export function addOperatorCommands(program: Command): void {
     .command('init')
     .description('write the settings, the nginx site and systemd units into a folder')
     .argument('<dir>', 'the folder, such as /etc/muster')
-    .option('--user <name>', 'the user that the services run as', 'muster')
+    .option(
+      '--user <name>',
+      'the user that the services run as (default: as in the existing units, or muster)',
+    )
     .option('--force', 'replace the nginx site and the units; settings, keys and bans are always kept')
     .action(async (home: string, options: InitOptions) => (await import('./init.ts')).init(home, options));
 
@@ -50,7 +53,7 @@ function addBanCommands(group: Command): void {
     .argument('<target>', 'an address, a CIDR range, an address with a port, or a server ID')
     .option('--reason <text>', 'what the banned server is told')
     .option('--until <time>', 'when the ban ends: 12h, 7d, 2030-03-01 or 2030-03-01T12:00Z (default: never)')
-    .option('--force', 'allow a range of /0, which bans everyone')
+    .option('--force', 'allow a range of /0, which bans everyone, or a target that looks like a mistake')
     .allowUnknownOption()
     .action(async (target: string, options: SettingsSource) =>
       (await import('./ban.ts')).addBan(target, options),

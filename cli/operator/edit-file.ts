@@ -1,6 +1,10 @@
+import {hash} from 'node:crypto';
 import fs from 'node:fs';
+import {tmpdir} from 'node:os';
+import {dirname, join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
+import {renameOverSync} from '../../common/rename.ts';
 
 const LOCK_WAIT_MS = 10_000;
 
@@ -11,23 +15,27 @@ interface NewFile {
 }
 
 /**
- * Replaces a file atomically with the text that `compose` returns. The new text is written to `<file>.lock` and
- * then renamed, as Git does. Only one process can create that file, so concurrent edits cannot overwrite each other.
+ * Replaces a file with the text that `compose` returns. The new text is written to `<file>.lock` and then renamed,
+ * as Git does. Only one process can create that file, so concurrent edits cannot overwrite each other. A file that
+ * cannot be replaced, such as one that is mounted into a container, is overwritten under the same lock instead.
  */
 export async function editFile(path: string, newFile: NewFile, compose: () => string): Promise<void> {
   try {
+    const exists = fs.existsSync(path);
     // A symbolic link is resolved first, because a rename would replace the link instead of its target.
-    const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
-    const lock = `${target}.lock`;
-    const deadlineMs = performance.now() + LOCK_WAIT_MS;
-    while (!tryReplace(target, lock, newFile, compose)) {
-      const heldMs = Date.now() - (fs.lstatSync(lock, {throwIfNoEntry: false})?.mtimeMs ?? Infinity);
-      if (heldMs > LOCK_WAIT_MS || performance.now() > deadlineMs)
-        throw new MusterError(
-          'locked',
-          `${path} is locked; if no other muster is editing it, delete ${lock}`,
-        );
-      await sleep(5 + Math.random() * 20);
+    const target = exists ? fs.realpathSync(path) : path;
+    const isFolderReadOnly = exists && !isWritable(dirname(target));
+    const lock = `${isFolderReadOnly ? join(tmpdir(), `muster-${hash('sha256', target)}`) : target}.lock`;
+    const descriptor = await takeLock(lock, path);
+    let isReplaced = false;
+    try {
+      const text = compose();
+      isReplaced =
+        !isFolderReadOnly && fillLock(descriptor, target, text, newFile) && tryRename(lock, target);
+      if (!isReplaced) overwrite(target, text);
+    } finally {
+      fs.closeSync(descriptor);
+      if (!isReplaced) fs.rmSync(lock, {force: true});
     }
   } catch (cause) {
     if (cause instanceof MusterError) throw cause;
@@ -35,33 +43,56 @@ export async function editFile(path: string, newFile: NewFile, compose: () => st
   }
 }
 
-/** Returns false if another process holds the lock. */
-function tryReplace(target: string, lock: string, newFile: NewFile, compose: () => string): boolean {
-  let descriptor: number;
+function isWritable(folder: string): boolean {
   try {
-    descriptor = fs.openSync(lock, 'wx', 0o600);
-  } catch (error) {
-    if (codeOf(error) === 'EEXIST') return false;
-    throw error;
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
   }
-  try {
+}
+
+/** Creates the lock file, and returns its descriptor. */
+async function takeLock(lock: string, path: string): Promise<number> {
+  const deadlineMs = performance.now() + LOCK_WAIT_MS;
+  for (;;) {
     try {
-      fs.writeFileSync(descriptor, compose());
-      const previous = fs.statSync(target, {throwIfNoEntry: false});
-      const owner = previous ?? newFile.owner;
-      if (owner && process.getuid?.() === 0) fs.fchownSync(descriptor, owner.uid, owner.gid);
-      // Only root can keep another user as the owner, and the master could not read a file that changed hands.
-      else if (previous && previous.uid !== fs.fstatSync(descriptor).uid)
-        throw new Error('it belongs to another user; run this as that user, or as root');
-      fs.fchmodSync(descriptor, (previous ?? newFile).mode & 0o777);
-      fs.fsyncSync(descriptor);
-    } finally {
-      fs.closeSync(descriptor);
+      return fs.openSync(lock, 'wx', 0o600);
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
     }
-    fs.renameSync(lock, target);
+    const heldMs = Date.now() - (fs.lstatSync(lock, {throwIfNoEntry: false})?.mtimeMs ?? Infinity);
+    if (heldMs > LOCK_WAIT_MS || performance.now() > deadlineMs)
+      throw new MusterError('locked', `${path} is locked; if no other muster is editing it, delete ${lock}`);
+    await sleep(5 + Math.random() * 20);
+  }
+}
+
+/** Makes the lock file the target's next version. Returns false if it cannot be given the target's owner. */
+function fillLock(descriptor: number, target: string, text: string, newFile: NewFile): boolean {
+  const previous = fs.statSync(target, {throwIfNoEntry: false});
+  const owner = previous ?? newFile.owner;
+  if (owner && process.getuid?.() === 0) fs.fchownSync(descriptor, owner.uid, owner.gid);
+  else if (previous && previous.uid !== fs.fstatSync(descriptor).uid) return false;
+  fs.writeFileSync(descriptor, text);
+  fs.fchmodSync(descriptor, (previous ?? newFile).mode & 0o777);
+  fs.fsyncSync(descriptor);
+  return true;
+}
+
+/** Returns false if the target is a mount point. */
+function tryRename(lock: string, target: string): boolean {
+  try {
+    renameOverSync(lock, target);
     return true;
   } catch (error) {
-    fs.rmSync(lock, {force: true});
+    if (codeOf(error) === 'EBUSY') return false;
     throw error;
   }
+}
+
+/** The file is shortened only after the write, so that a full disk does not leave it empty. */
+function overwrite(target: string, text: string): void {
+  fs.writeFileSync(target, text, {flag: 'r+', flush: true});
+  fs.truncateSync(target, Buffer.byteLength(text));
 }

@@ -12,13 +12,13 @@ import {renderSettings} from '../../server/settings/template.ts';
 import {readTextFile} from '../../server/text-file.ts';
 import {editFile} from './edit-file.ts';
 import {shellWord} from './shell-word.ts';
-import {renderUnit, runtimeDirectoryOf, type Service, unitName} from './units.ts';
+import {renderUnit, runtimeDirectoryOf, type Service, unitName, userOfUnits} from './units.ts';
 
 const NGINX_SITE_FILE = 'nginx-site.conf';
 const LIST_DIRECTORY = process.platform === 'linux' ? '/run/muster' : 'data/www';
 
 export interface InitOptions {
-  user: string;
+  user?: string;
   force?: boolean;
 }
 
@@ -28,7 +28,7 @@ export type FileOutcome = 'wrote' | 'replaced' | 'kept' | 'outdated';
 /** Writes the files of a master's folder, and calls `report` with the outcome for each. */
 export async function writeHome(
   folder: string,
-  {user, force = false}: InitOptions,
+  {user: givenUser, force = false}: InitOptions,
   report: (path: string, outcome: FileOutcome) => void,
 ): Promise<Service> {
   const home = resolve(folder);
@@ -37,6 +37,7 @@ export async function writeHome(
       'bad_folder',
       `${quote(home)} holds a control character or a $, which nginx cannot take`,
     );
+  const user = givenUser ?? userOfUnits(home) ?? 'muster';
   if (!/^[a-z_][\w-]{0,30}$/i.test(user))
     throw new MusterError('bad_user', `--user must be a name such as muster, not ${quote(user)}`);
   makeFolder(dirname(embeddedStorePath(home)));

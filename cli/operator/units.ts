@@ -1,8 +1,9 @@
-import {dirname} from 'node:path';
+import {dirname, join} from 'node:path';
 import {embeddedStorePath} from '../../server/database/choose-driver.ts';
 import {packageFile} from '../../server/package-files.ts';
-import type {RoleName} from '../../server/roles/role.ts';
+import {type RoleName, ROLES} from '../../server/roles/role.ts';
 import type {Settings} from '../../server/settings/definitions.ts';
+import {readTextFile} from '../../server/text-file.ts';
 
 export interface Service {
   user: string;
@@ -13,6 +14,12 @@ export interface Service {
 
 export function unitName(role: RoleName): string {
   return `muster-${role}.service`;
+}
+
+/** The user that the units in a master's folder run as, if it has any units. */
+export function userOfUnits(home: string): string | undefined {
+  const units = ROLES.map((role) => readTextFile(join(home, unitName(role))) ?? '').join('\n');
+  return /^\s*User\s*=\s*(\S+)/m.exec(units)?.[1];
 }
 
 /** The `RuntimeDirectory` value with which systemd creates this folder, if the folder is below /run. */

@@ -1,15 +1,17 @@
 import {once} from 'node:events';
-import {chmodSync, statSync, writeFileSync} from 'node:fs';
+import {chmodSync, existsSync, statSync, writeFileSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import {type FSWatcher, watch} from 'chokidar';
 import type {Logger} from 'pino';
-import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
+import {codeOf, messageOf} from '../../common/errors.ts';
 import {badFile} from '../text-file.ts';
 import {BanList, BANS_FILE, readBans} from './bans.ts';
 import {readKeys, Whitelist, WHITELIST_FILE} from './whitelist.ts';
 
 /** How long a changed file must be left alone before it is read, so that a write in place can finish. */
 const SETTLE_MS = 100;
+/** Kubernetes updates a mounted ConfigMap or Secret by replacing the link `..data`. */
+const WATCHED_NAMES = [WHITELIST_FILE, BANS_FILE, '..data'];
 
 /** The whitelist and the bans in force. A file that breaks leaves its last good content in force. */
 export class AccessFiles {
@@ -21,6 +23,7 @@ export class AccessFiles {
   readonly #log: Logger;
   readonly #whitelistPath: string;
   readonly #bansPath: string;
+  #hasReadWhitelist = false;
   #watcher: FSWatcher | undefined;
   #backstop: NodeJS.Timeout | undefined;
   #settling: NodeJS.Timeout | undefined;
@@ -31,7 +34,7 @@ export class AccessFiles {
     this.#log = log;
     this.#whitelistPath = join(home, WHITELIST_FILE);
     this.#bansPath = join(home, BANS_FILE);
-    createWhitelist(this.#whitelistPath);
+    this.#createWhitelist();
     this.whitelist = this.#readWhitelist();
     this.bans = new BanList(readBans(this.#bansPath));
   }
@@ -42,7 +45,7 @@ export class AccessFiles {
     this.#watcher = watch(this.#home, {depth: 0, ignored: (path) => !watched.includes(join(path))});
     // Only raw events report a new mode or owner, or a file that could not be read before.
     this.#watcher.on('raw', (_event, file) => {
-      if (![WHITELIST_FILE, BANS_FILE].includes(basename(file ?? ''))) return;
+      if (!WATCHED_NAMES.includes(basename(file ?? ''))) return;
       clearTimeout(this.#settling);
       this.#settling = setTimeout(() => {
         this.#log.info({file}, 'reading a changed file');
@@ -86,16 +89,18 @@ export class AccessFiles {
     }
     const keys = readKeys(path);
     // An editor may be between removing the file and writing it.
-    if (!keys) throw badFile(path, 'it is gone');
-    return new Whitelist(keys);
+    if (!keys && this.#hasReadWhitelist) throw badFile(path, 'it is gone');
+    this.#hasReadWhitelist ||= keys !== undefined;
+    return new Whitelist(keys ?? []);
   }
-}
 
-function createWhitelist(path: string): void {
-  try {
-    writeFileSync(path, '[]\n', {flag: 'wx', mode: 0o600});
-  } catch (cause) {
-    if (codeOf(cause) !== 'EEXIST')
-      throw new MusterError('bad_file', `cannot create ${path}: ${messageOf(cause)}`, {cause});
+  /** The folder may be read-only, as it often is in a container. The master then runs with no keys. */
+  #createWhitelist(): void {
+    const path = this.#whitelistPath;
+    try {
+      if (!existsSync(path)) writeFileSync(path, '[]\n', {flag: 'wx', mode: 0o600});
+    } catch (error) {
+      this.#log.info(`cannot create ${path}, so there are no keys yet: ${messageOf(error)}`);
+    }
   }
 }

@@ -92,3 +92,12 @@ test('a name that would break out of a unit or the site is refused before anythi
     t.deepEqual([code, stderr.split('\n').length, fs.existsSync(home)], [1, 2, false]);
   }
 });
+
+test('--force keeps the user of the existing units, unless --user names another', async (t) => {
+  const {home, read, configure} = await init(t, 'muster', '--user', 'games');
+  configure({url: 'mysql://muster@127.0.0.1/muster'});
+  t.regex((await runMuster(t, ['init', home, '--force'])).stdout, /^Replaced .*muster-api[^]*chown games:/m);
+  for (const unit of UNITS) t.regex(read(unit), /^User=games$/m);
+  await runMuster(t, ['init', home, '--force', '--user', 'muster']);
+  for (const unit of UNITS) t.regex(read(unit), /^User=muster$/m);
+});

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import {join} from 'node:path';
 import test from 'ava';
+import {startMaster} from '../../helpers/master.ts';
 import {runMuster, startMuster} from '../../helpers/process.ts';
 import {scratchDirectory} from '../../helpers/scratch.ts';
 
@@ -62,6 +63,16 @@ test('bans are added, replaced, listed harmlessly and removed', async (t) => {
 
   await muster('ban', 'remove', '203.0.113.77/24');
   t.is(read(bans).length, 2);
+});
+
+test('an ID that starts like the flag -V or -h is banned too', async (t) => {
+  const {bans, muster} = prepare(t);
+  const targets = ['-V3kq0Zr8wT1xVbA', '-h3kq0Zr8wT1xVbA'];
+  for (const target of targets) await muster('ban', 'add', target);
+  t.deepEqual(
+    read(bans).map(({target}) => target),
+    targets,
+  );
 });
 
 test('everyone can be banned with --force, and a ban with no end is listed as forever', async (t) => {
@@ -134,4 +145,35 @@ test('a file keeps its mode, its owner and its link', async (t) => {
 test('an edit in a folder with no master says so', async (t) => {
   const {stderr} = await runMuster(t, ['ban', 'add', '2001:db8::1'], {cwd: scratchDirectory()});
   t.regex(stderr, /pass --config[^]*2001:db8:0:0::\/64/);
+});
+
+test('a ban says which servers it matches, and refuses a name or a query port', async (t) => {
+  const master = await startMaster(t, {roles: ['api', 'publisher']});
+  // The second name could be an ID, since it has 16 letters.
+  for (const [index, Name] of ['SomeName', 'SixteenLetterOne', 'Third'].entries())
+    await master.post({Name, Port: 7777 + index, SQPPort: 27015 + index}, {from: '127.8.0.1'});
+  const servers = await master.listed((servers) => servers.length === 3 && servers);
+  const idOf = (name) => servers.find(({Name}) => Name === name).ID;
+  const ban = (...args) => runMuster(t, ['ban', 'add', '--config', master.config, ...args]);
+
+  for (const [target, name, reason] of [
+    ['somename', 'SomeName', /is a name/],
+    ['SixteenLetterOne', 'SixteenLetterOne', /is a name/],
+    ['127.8.0.1:27017', 'Third', /is a query port.*127\.8\.0\.1:7779/],
+  ]) {
+    const {code, stderr} = await ban(target);
+    t.deepEqual([code, stderr.includes(idOf(name))], [1, true]);
+    t.regex(stderr, reason);
+  }
+  t.false(fs.existsSync(join(master.home, 'bans.json')));
+  t.regex((await ban('127.8.0.1:27017', '--force')).stderr, /is banned[^]*matches no listed server/);
+  t.regex(
+    (await ban('--', idOf('Third'))).stderr,
+    /matches 1 listed server: "Third" \(127\.8\.0\.1:7779, ID /,
+  );
+  await master.listed((servers) => servers.length === 2);
+  t.regex((await ban('127.8.0.0/24')).stderr, /matches 2 listed servers/);
+
+  fs.appendFileSync(master.config, 'typo=1\n');
+  t.regex((await ban('127.8.1.1')).stderr, /is banned[^]*matches is not known: .*typo/);
 });
