@@ -10,6 +10,8 @@ import {ListingState} from './listing-state.ts';
 
 /** A post's time is taken before its commit, so the times of posts are read again from this much earlier. */
 const COMMIT_MARGIN_MS = 10_000;
+/** The narrowest change file is rewritten this often even if nothing changed, to show that the master is well. */
+const RENEW_MS = 5000;
 
 interface PublisherOptions {
   feed: Feed;
@@ -25,7 +27,7 @@ export class Publisher {
   readonly #options: PublisherOptions;
   #state: ListingState | undefined;
   #head: FeedHead | undefined;
-  #changeFilesBehind = false;
+  #changeFilesDueAtMs = 0;
   #postsReadUntilMs = 0;
 
   constructor(options: PublisherOptions) {
@@ -46,8 +48,10 @@ export class Publisher {
     if (restarted) this.#postsReadUntilMs = head.nowMs;
     const changed = restarted || head.revision !== previous?.revision;
     if (changed) this.#fallBehind();
-    if (this.#changeFilesBehind) changeFiles.write(directory, headerOf(head));
-    this.#changeFilesBehind = false;
+    if (performance.now() >= this.#changeFilesDueAtMs) {
+      changeFiles.write(directory, headerOf(head));
+      this.#changeFilesDueAtMs = performance.now() + RENEW_MS;
+    }
     return changed;
   }
 
@@ -88,7 +92,7 @@ export class Publisher {
 
   #fallBehind(): void {
     this.listBehindSinceMs ??= performance.now();
-    this.#changeFilesBehind = true;
+    this.#changeFilesDueAtMs = 0;
   }
 }
 
