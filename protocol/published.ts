@@ -31,6 +31,8 @@ export interface Site {
   Title: string;
   /** Such as `steam://connect/{address}`; also knows `{ip}`, `{port}` and `{id}`. Empty for no Join link. */
   JoinUrl: string;
+  /** How long a timed heartbeat lists a server. */
+  TimeoutSeconds: number;
 }
 
 /** The highest counts during one interval. Offline servers are not counted. */

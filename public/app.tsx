@@ -1,9 +1,11 @@
 import {render} from 'preact';
-import {ListClient} from '../sdk/list/index.ts';
 import {Page} from './page/page.tsx';
+import {ignoreStrayDoubleClicks} from './parts/double-clicks.ts';
+import {rescueFocus} from './parts/rescue-focus.ts';
 import {LiveList} from './state/live-list.ts';
 import {browserStorage} from './state/preferences.ts';
 
 const home = location.origin + location.pathname.replace(/\/[^/]*$/, '');
-const live = new LiveList(new ListClient({masters: home, storage: browserStorage}));
-render(<Page home={home} live={live} />, document.body);
+render(<Page home={home} live={new LiveList({masters: home, storage: browserStorage})} />, document.body);
+ignoreStrayDoubleClicks();
+rescueFocus(document);

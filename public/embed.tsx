@@ -1,7 +1,7 @@
 import {render} from 'preact';
 import {messageOf} from '../common/errors.ts';
-import {ListClient} from '../sdk/list/index.ts';
 import {EmbeddedList} from './page/embedded-list.tsx';
+import {rescueFocus} from './parts/rescue-focus.ts';
 import {LiveList} from './state/live-list.ts';
 import {readView, VIEW_PARAMETERS} from './state/view.ts';
 
@@ -12,8 +12,8 @@ const ELEMENT_NAME = 'muster-servers';
 const DEFAULT_LIMIT = 10;
 const MAX_LIMIT = 100;
 
-const script = document.currentScript;
-const scriptsMaster = script instanceof HTMLScriptElement ? new URL('.', script.src).href : '';
+// A module has no `currentScript`, and a classic script no `import.meta`, but a stack names the file of both.
+const scriptsMaster = /https?:\/\/[^\s?#]+\//.exec(new Error().stack ?? '')?.[0] ?? '';
 
 // Unlike a style element, a constructed sheet needs no permission from the host's Content-Security-Policy.
 const sheet = new CSSStyleSheet();
@@ -23,8 +23,7 @@ sheet.replaceSync(EMBED_STYLES);
 const liveLists = new Map<string, LiveList>();
 
 function liveListOf(masters: string): LiveList {
-  const live =
-    liveLists.get(masters) ?? new LiveList(new ListClient({masters: masters.match(/[^\s,]+/g) ?? []}));
+  const live = liveLists.get(masters) ?? new LiveList({masters: masters.match(/[^\s,]+/g) ?? []});
   liveLists.set(masters, live);
   return live;
 }
@@ -33,6 +32,11 @@ class ServersElement extends HTMLElement {
   static observedAttributes = [...VIEW_PARAMETERS, 'tags', 'limit', 'theme', 'master'];
   readonly #root = this.attachShadow({mode: 'open'});
   #isDrawn = false;
+
+  constructor() {
+    super();
+    rescueFocus(this.#root);
+  }
 
   connectedCallback(): void {
     this.#root.adoptedStyleSheets = [sheet];
@@ -62,11 +66,11 @@ class ServersElement extends HTMLElement {
         <EmbeddedList key={`${view.order.by} ${view.order.reverse}`} live={live} view={view} limit={limit} />
       );
     } catch (error) {
-      content = <p class="blank">The master attribute is wrong. {messageOf(error)}</p>;
+      content = <p class="card blank">The master attribute is wrong. {messageOf(error)}</p>;
     }
     render(
       <div class="muster" data-theme={given.get('theme')}>
-        <div class="card">{content}</div>
+        {content}
       </div>,
       this.#root,
     );

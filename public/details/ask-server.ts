@@ -10,8 +10,9 @@ const MAX_TEAMS = 32;
 const MAX_NAME_LENGTH = 128;
 
 export interface LiveStatus {
-  /** May be above the length of `players`, because a server can keep the names to itself. */
-  playerCount: number;
+  /** These two may add up to more than `players` holds, since a server need not give every name. */
+  people: number;
+  bots: number;
   players: PlayerInfo[];
   teams: {name: string; players: number}[];
   round: Record<string, unknown>;
@@ -30,7 +31,8 @@ export async function askServer(ip: string, port: number, signal: AbortSignal): 
   socket.onopen = () => socket.send(JSON.stringify({sections: ['info', 'players', 'teams', 'game']}));
   socket.onmessage = ({data}) => resolve(data);
   socket.onclose = fail;
-  AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]).onabort = fail;
+  signal.onabort = fail;
+  setTimeout(fail, TIMEOUT_MS);
   return readStatus(sectionsOf(await promise.finally(() => socket.close())));
 }
 
@@ -48,8 +50,11 @@ function sectionsOf(message: unknown): DqpBody['sections'] {
 
 function readStatus(sections: DqpBody['sections']): LiveStatus {
   const {info, players = []} = readSections(sections);
+  const namedBots = players.filter(({bot}) => bot).length;
+  const bots = Math.max(namedBots, info.Bots ?? 0);
   return {
-    playerCount: Math.max(players.length, info.Players ?? 0),
+    people: Math.max(players.length - bots, info.Players ?? 0),
+    bots,
     players: players
       .sort((a, b) => (b.score ?? 0) - (a.score ?? 0))
       .slice(0, MAX_PLAYERS)

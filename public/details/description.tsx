@@ -1,6 +1,6 @@
 import type {ComponentChild, JSX} from 'preact';
 import {type BBNode, parseBBCode} from '../../protocol/bb-code.ts';
-import {harmless} from '../../protocol/text.ts';
+import {displayText} from '../parts/server-text.tsx';
 import {readableColor} from './readable-color.ts';
 
 export function Description({source}: {source: string}): JSX.Element {
@@ -21,7 +21,7 @@ function parseOrKeep(source: string): BBNode[] {
 }
 
 function draw(node: BBNode): ComponentChild {
-  if (typeof node === 'string') return harmless(node);
+  if (typeof node === 'string') return displayText(node);
   if (node.tag === 'break') return <br />;
   const children = node.children.map(draw);
   switch (node.tag) {

@@ -1,67 +1,67 @@
 import type {JSX} from 'preact';
-import {useLayoutEffect, useRef} from 'preact/hooks';
+import {useRef} from 'preact/hooks';
+import type {Site} from '../../protocol/published.ts';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {CopyButton} from '../parts/copy-button.tsx';
 import {FavouriteButton} from '../parts/favourite-button.tsx';
-import {ServerText} from '../parts/server-text.tsx';
-import {Icon} from '../parts/icon.tsx';
+import {ListNotice} from '../parts/list-notice.tsx';
+import {isOutdated, type ListState} from '../state/live-list.ts';
 import type {Favourites} from '../state/preferences.ts';
 import {writeView} from '../state/view.ts';
-import {ServerDetails} from './server-details.tsx';
+import {CheckHelp} from './check-help.tsx';
+import {Badges, ServerDetails} from './server-details.tsx';
+import {SideSheet} from './side-sheet.tsx';
 
 interface Props {
+  id: string;
   /** Missing when the server is not in the list. */
-  server: ListEntry | undefined;
+  listed: ListEntry | undefined;
+  state: ListState;
   client: ListClient;
-  joinUrl: string;
+  site: Site | undefined;
   favourites: Favourites;
   onClose: () => void;
 }
 
-export function DetailsDialog({server: listed, client, joinUrl, favourites, onClose}: Props): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
+export function DetailsDialog({id, listed, state, client, site, favourites, onClose}: Props): JSX.Element {
   // The details stay open when their server leaves the list, since someone may be reading them.
   const lastListed = useRef(listed);
   const server = (lastListed.current = listed ?? lastListed.current);
-  useLayoutEffect(() => {
-    const element = dialog.current;
-    element?.showModal();
-    return () => element?.close();
-  }, []);
+  const name = server?.Name ?? favourites.nameOf(id);
+  const isGone = !listed && state.condition === 'live';
+  const link = new URL(writeView({server: id}), location.href).href;
 
   return (
-    <dialog
-      ref={dialog}
-      class="details"
-      aria-labelledby="details-title"
-      onCancel={onClose}
-      onPointerDown={({target}) => target === dialog.current && onClose()}
+    <SideSheet
+      title={name ?? (isGone ? 'Server not listed' : 'Server')}
+      onClose={onClose}
+      buttons={
+        name !== undefined && (
+          <>
+            <FavouriteButton server={{ID: id, Name: name}} favourites={favourites} />
+            <CopyButton icon="link" label="Copy link" text={link} />
+          </>
+        )
+      }
+      summary={
+        <>
+          <div role="status">
+            {listed ? (
+              <Badges server={listed} isOutdated={isOutdated(state)} />
+            ) : (
+              <p class="status offline">
+                {isGone
+                  ? 'Gone. This server is not in the list right now.'
+                  : 'Unknown. The current list has not arrived.'}
+              </p>
+            )}
+          </div>
+          <ListNotice {...state} />
+        </>
+      }
     >
-      <div class="sheet">
-        <header>
-          <h2 id="details-title" tabIndex={-1} autofocus>
-            <ServerText text={server?.Name ?? 'Server not listed'} />
-          </h2>
-          {server && <FavouriteButton server={server} favourites={favourites} />}
-          {server && (
-            <CopyButton
-              icon="link"
-              label="Copy link"
-              text={new URL(writeView({server: server.ID}), location.href).href}
-            />
-          )}
-          <button class="icon-button" aria-label="Close" title="Close" onClick={onClose}>
-            <Icon name="close" />
-          </button>
-        </header>
-        {!listed && (
-          <p class="notice" role="status">
-            <Icon name="warning" />
-            This server is not in the list right now. It may have shut down or moved.
-          </p>
-        )}
-        {server && <ServerDetails server={server} client={client} joinUrl={joinUrl} />}
-      </div>
-    </dialog>
+      {server && <CheckHelp server={server} />}
+      {server && <ServerDetails {...{server, client, site}} isListed={listed !== undefined} />}
+    </SideSheet>
   );
 }

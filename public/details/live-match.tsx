@@ -2,26 +2,33 @@ import type {JSX} from 'preact';
 import {useEffect, useState} from 'preact/hooks';
 import {messageOf} from '../../common/errors.ts';
 import type {PlayerInfo} from '../../protocol/server-info.ts';
+import {countOf, formatDuration, formatNumber} from '../parts/format.ts';
 import {ClippedText, ServerText} from '../parts/server-text.tsx';
-import {countOf, formatDuration} from '../parts/format.ts';
+import {repeatWhileVisible} from '../state/repeat-while-visible.ts';
 import {askServer, type LiveStatus, mayConnectTo} from './ask-server.ts';
 import {DataTree} from './data-tree.tsx';
 
-/** The query shows the visitor's IP address to the game server, so it is made only on request. */
+const REFRESH_MS = 5000;
+
+/** The queries show the visitor's IP address to the game server, so they start only on request. */
 export function LiveMatch({ip, port}: {ip: string; port: number}): JSX.Element {
-  const [request, setRequest] = useState<AbortController>();
+  const [isWatching, setWatching] = useState(false);
   const [status, setStatus] = useState<LiveStatus>();
   const [failure, setFailure] = useState<string>();
-  useEffect(() => () => request?.abort(), [request]);
-
-  async function ask(): Promise<void> {
-    if (request) return;
-    const controller = new AbortController();
-    setRequest(controller);
+  useEffect(() => {
+    setStatus(undefined);
+    if (!isWatching) return;
     setFailure(undefined);
-    await askServer(ip, port, controller.signal).then(setStatus, (error) => setFailure(messageOf(error)));
-    setRequest(undefined);
-  }
+    return repeatWhileVisible(REFRESH_MS, async (signal) => {
+      try {
+        setStatus(await askServer(ip, port, signal));
+      } catch (error) {
+        if (signal.aborted) return;
+        setFailure(messageOf(error));
+        setWatching(false);
+      }
+    });
+  }, [isWatching, ip, port]);
 
   if (!mayConnectTo(ip)) {
     return (
@@ -30,22 +37,26 @@ export function LiveMatch({ip, port}: {ip: string; port: number}): JSX.Element {
       </p>
     );
   }
-  const summary = status
-    ? `${countOf(status.playerCount, 'player')} in the game.`
-    : 'Asks the server directly, so it sees your IP address.';
+  const idleText = failure ?? 'Asks the server directly, so it sees your IP address.';
   return (
     <>
       <div class="ask">
         <p class={failure ? 'hint failure' : 'hint'} role="status">
-          <ServerText text={request ? 'Asking the server…' : (failure ?? summary)} />
+          <ServerText text={status ? summaryOf(status) : isWatching ? 'Asking the server…' : idleText} />
         </p>
-        <button class="button" aria-disabled={request !== undefined} onClick={() => void ask()}>
-          {status ? 'Refresh' : 'Show live players'}
+        <button class="button" onClick={() => setWatching(!isWatching)}>
+          {isWatching ? 'Hide live players' : 'Show live players'}
         </button>
       </div>
       {status && <Match status={status} />}
     </>
   );
+}
+
+function summaryOf({people, bots, players: {length}}: LiveStatus): string {
+  const present = `${countOf(people, 'player')}${bots > 0 ? ` and ${countOf(bots, 'bot')}` : ''} in the game.`;
+  if (length === people + bots) return present;
+  return `${present} Showing ${formatNumber(length)} of ${formatNumber(people + bots)} names.`;
 }
 
 function Match({status: {teams, players, round}}: {status: LiveStatus}): JSX.Element {

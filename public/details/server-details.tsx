@@ -1,41 +1,30 @@
-import type {ComponentChildren, JSX} from 'preact';
+import type {JSX} from 'preact';
 import {useEffect, useState} from 'preact/hooks';
-import {formatEndpoint} from '../../protocol/address.ts';
+import type {Site} from '../../protocol/published.ts';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
-import {CopyButton} from '../parts/copy-button.tsx';
-import {ServerText} from '../parts/server-text.tsx';
-import {Icon} from '../parts/icon.tsx';
-import {PlayersBar, Status} from '../parts/server-cells.tsx';
 import {countryName} from '../parts/format.ts';
+import {Icon} from '../parts/icon.tsx';
+import {Status} from '../parts/server-cells.tsx';
+import {ServerText} from '../parts/server-text.tsx';
 import {DataTree} from './data-tree.tsx';
 import {Description} from './description.tsx';
+import {Addresses, Joining} from './joining.tsx';
 import {LiveMatch} from './live-match.tsx';
+import {Section} from './side-sheet.tsx';
 
 interface Props {
   server: ListEntry;
+  /** Of a server that is not listed, nothing is shown that would suggest a game in progress. */
+  isListed: boolean;
   client: ListClient;
-  joinUrl: string;
+  site: Site | undefined;
 }
 
-export function ServerDetails({server, client, joinUrl}: Props): JSX.Element {
+export function ServerDetails({server, isListed, client, site}: Props): JSX.Element {
   const {IP, QueryWebSocketPort, Description: description, Tags, Custom} = server;
   return (
     <>
-      <p class="badges">
-        <Status status={server.SQPStatus} />
-        {server.IsOfficial && <Badge icon="official">Official</Badge>}
-        {server.HasPassword && <Badge icon="lock">Needs a password</Badge>}
-      </p>
-      {server.SQPStatus !== 'online' && <Reason server={server} />}
-      <div class="joining">
-        <PlayersBar server={server} />
-        {joinUrl && (
-          <a class="button primary" href={fillJoinUrl(joinUrl, server)}>
-            <Icon name="play" />
-            Join
-          </a>
-        )}
-      </div>
+      {isListed && <Joining server={server} site={site} />}
       <Facts server={server} />
       {description && (
         <Section heading="About">
@@ -51,8 +40,8 @@ export function ServerDetails({server, client, joinUrl}: Props): JSX.Element {
           ))}
         </ul>
       )}
-      <Addresses server={server} />
-      {QueryWebSocketPort && (
+      {isListed && <Addresses server={server} />}
+      {isListed && QueryWebSocketPort && (
         <Section heading="Live">
           <LiveMatch ip={IP} port={QueryWebSocketPort} />
         </Section>
@@ -62,7 +51,7 @@ export function ServerDetails({server, client, joinUrl}: Props): JSX.Element {
           <DataTree value={Custom} />
         </Section>
       )}
-      {server.DetailsRevision && (
+      {isListed && server.DetailsRevision && (
         <Section heading="Details">
           <PublishedDetails server={server} client={client} />
         </Section>
@@ -71,40 +60,25 @@ export function ServerDetails({server, client, joinUrl}: Props): JSX.Element {
   );
 }
 
-function fillJoinUrl(template: string, {IP, Port, ID}: ListEntry): string {
-  return template
-    .replaceAll('{address}', formatEndpoint(IP, Port))
-    .replaceAll('{ip}', IP)
-    .replaceAll('{port}', String(Port))
-    .replaceAll('{id}', ID);
-}
-
-function Section({heading, children}: {heading: string; children: ComponentChildren}): JSX.Element {
+export function Badges({server, isOutdated}: {server: ListEntry; isOutdated: boolean}): JSX.Element {
   return (
-    <section>
-      <h3>{heading}</h3>
-      {children}
-    </section>
-  );
-}
-
-function Badge({icon, children}: {icon: 'official' | 'lock'; children: string}): JSX.Element {
-  return (
-    <span class="line">
-      <Icon name={icon} />
-      {children}
-    </span>
-  );
-}
-
-function Reason({server: {SQPStatus, QueryProtocol, IP, SQPPort}}: {server: ListEntry}): JSX.Element {
-  const query = `${QueryProtocol} queries to ${formatEndpoint(IP, SQPPort)} (UDP)`;
-  return (
-    <p class="notice">
-      <Icon name="warning" />
-      {SQPStatus === 'pending'
-        ? `The master has not had an answer to its first ${query} yet.`
-        : `The master's ${query} go unanswered. If this is your server, check that it is running, and that the port is open in the firewall and forwarded by the router.`}
+    <p class={isOutdated ? 'badges outdated' : 'badges'}>
+      <span class="line">
+        {isOutdated && 'Last known: '}
+        <Status status={server.SQPStatus} />
+      </span>
+      {server.IsOfficial && (
+        <span class="line">
+          <Icon name="official" />
+          Official
+        </span>
+      )}
+      {server.HasPassword && (
+        <span class="line">
+          <Icon name="lock" />
+          Needs a password
+        </span>
+      )}
     </p>
   );
 }
@@ -137,25 +111,7 @@ function Facts({server}: {server: ListEntry}): JSX.Element {
   );
 }
 
-function Addresses({server}: {server: ListEntry}): JSX.Element {
-  const addresses = server.Addresses ?? [server];
-  return (
-    <Section heading={addresses.length > 1 ? 'Addresses' : 'Address'}>
-      {addresses.map(({IP, Port, SQPStatus}) => {
-        const address = formatEndpoint(IP, Port);
-        return (
-          <p key={address} class="snippet">
-            <code>{address}</code>
-            {addresses.length > 1 && <Status status={SQPStatus} />}
-            <CopyButton text={address} label={`Copy ${address}`} />
-          </p>
-        );
-      })}
-    </Section>
-  );
-}
-
-function PublishedDetails({server, client}: Omit<Props, 'joinUrl'>): JSX.Element {
+function PublishedDetails({server, client}: Pick<Props, 'server' | 'client'>): JSX.Element {
   const [details, setDetails] = useState<Record<string, unknown> | 'failed'>();
   const [attempts, setAttempts] = useState(0);
   useEffect(() => {

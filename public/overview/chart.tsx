@@ -16,15 +16,17 @@ export interface Period {
 
 interface Props {
   subject: string;
-  /** Oldest first; the last one is the present. */
+  /** Oldest first. */
   points: Point[];
   period: Period;
+  /** The last point lies in the past, so the axis gives dates instead of ages. */
+  isOutdated?: boolean;
 }
 
 /** The line keeps this share of the height free above its peak. */
 const HEADROOM = 0.12;
 
-export function Chart({subject, points, period}: Props): JSX.Element {
+export function Chart({subject, points, period, isOutdated}: Props): JSX.Element {
   const [pointerShare, setPointerShare] = useState<number>();
   const now = points.at(-1);
   const peak = points.reduce((highest, {value}) => Math.max(highest, value), 0);
@@ -51,6 +53,11 @@ export function Chart({subject, points, period}: Props): JSX.Element {
     setPointerShare((clientX - left) / width);
   }
 
+  // A finger leaves as soon as it is lifted, which is when the value that it covered can be read.
+  function leave({pointerType}: PointerEvent): void {
+    if (pointerType !== 'touch') setPointerShare(undefined);
+  }
+
   return (
     <div
       class="chart"
@@ -61,7 +68,7 @@ export function Chart({subject, points, period}: Props): JSX.Element {
         {pointed ? formatMoment(pointed.unixSeconds * 1000) : 'Peak'}{' '}
         <b>{formatNumber(pointed?.value ?? peak)}</b>
       </p>
-      <div class="plot" onPointerMove={follow} onPointerLeave={() => setPointerShare(undefined)}>
+      <div class="plot" onPointerDown={follow} onPointerMove={follow} onPointerLeave={leave}>
         <svg viewBox="0 0 100 100" preserveAspectRatio="none">
           <path class="area" d={area} />
           <path class="curve" d={line} />
@@ -69,8 +76,14 @@ export function Chart({subject, points, period}: Props): JSX.Element {
         {marked && <span class="dot" style={{left: `${x(marked)}%`, top: `${y(marked)}%`}} />}
       </div>
       <p class="axis">
-        <span>{span} ago</span>
-        <span>now</span>
+        {isOutdated && now ? (
+          <span>until {formatMoment(now.unixSeconds * 1000)}</span>
+        ) : (
+          <>
+            <span>{span} ago</span>
+            <span>now</span>
+          </>
+        )}
       </p>
     </div>
   );
@@ -84,7 +97,7 @@ function unbrokenRuns(points: Point[], {stepSeconds}: Period): [Point, ...Point[
   const runs: [Point, ...Point[]][] = [];
   let previousSeconds = -Infinity;
   for (const point of points) {
-    if (point.unixSeconds - previousSeconds > 2.5 * stepSeconds) runs.push([point]);
+    if (point.unixSeconds - previousSeconds > 1.5 * stepSeconds) runs.push([point]);
     else runs.at(-1)?.push(point);
     previousSeconds = point.unixSeconds;
   }

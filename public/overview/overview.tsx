@@ -15,8 +15,15 @@ const FIGURES = [
   {total: 'servers', subject: 'Servers', position: 2},
 ] as const;
 
-/** `totals` is missing while there is no list. A master that has not had a server lately has nothing to show. */
-export function Overview({master, totals}: {master: string; totals: Totals | undefined}): JSX.Element | null {
+interface Props {
+  master: string;
+  /** Missing while there is no list. */
+  totals: Totals | undefined;
+  isOutdated: boolean;
+}
+
+/** Shows nothing on a master that has not had a server online lately. */
+export function Overview({master, totals, isOutdated}: Props): JSX.Element | null {
   const [span, setSpan] = useState<keyof typeof PERIODS>('Day');
   const history = useHistory(master);
   const period = PERIODS[span];
@@ -35,9 +42,12 @@ export function Overview({master, totals}: {master: string; totals: Totals | und
         return (
           <div class={`figure of-${total}`}>
             <p class="total">
-              <span>{subject} online</span> <b>{totals ? formatNumber(totals[total]) : '–'}</b>
+              <span>
+                {subject} {isOutdated ? 'then' : 'online'}
+              </span>{' '}
+              <b>{totals ? formatNumber(totals[total]) : '–'}</b>
             </p>
-            <Chart subject={subject} points={points} period={period} />
+            <Chart {...{subject, points, period, isOutdated}} />
           </div>
         );
       })}

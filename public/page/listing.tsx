@@ -1,67 +1,81 @@
 import type {JSX} from 'preact';
 import {useMemo, useRef} from 'preact/hooks';
-import {filterServers} from '../../sdk/list/index.ts';
+import {filterServers, type ListResult} from '../../sdk/list/index.ts';
 import {countOf, formatNumber} from '../parts/format.ts';
 import type {Catalog} from '../state/catalog.ts';
 import type {Favourites} from '../state/preferences.ts';
+import type {ChangeView} from '../state/url-view.ts';
 import {countFilters, serverFilterOf, type View, writeView} from '../state/view.ts';
 import {useRowsInView} from '../table/rows-in-view.ts';
 import {ServerTable} from '../table/server-table.tsx';
+import {MissingFavourites} from './missing-favourites.tsx';
 import {Toolbar} from './toolbar.tsx';
 
 interface Props {
+  list: ListResult;
   catalog: Catalog;
   view: View;
   favourites: Favourites;
-  onChange: (change: Partial<View>) => void;
+  onChange: ChangeView;
   onPointerMove: () => void;
 }
 
-export function Listing({
-  catalog,
-  view: {filter, order},
-  favourites,
-  onChange,
-  onPointerMove,
-}: Props): JSX.Element {
+export function Listing({list, catalog, view, favourites, onChange, onPointerMove}: Props): JSX.Element {
+  const {filter, order, server: openedId} = view;
   const {sorted} = catalog;
-  const listing = writeView({filter, order});
+  const query = writeView({filter, order});
+  // A server that loses its star stays until the visitor moves on, so that a second click can undo it.
+  const starredIds = useMemo(() => new Set<string>(), [query]);
+  for (const id of favourites.ids) starredIds.add(id);
   const servers = useMemo(() => {
     const matching = filterServers(sorted, serverFilterOf(filter));
-    return filter.favourites ? matching.filter(({ID}) => favourites.ids.has(ID)) : matching;
-  }, [sorted, listing, favourites]);
+    return filter.favourites ? matching.filter(({ID}) => starredIds.has(ID)) : matching;
+  }, [sorted, query, starredIds.size]);
+  const missingIds = useMemo(
+    () => (filter.favourites ? [...starredIds].filter((id) => !sorted.some(({ID}) => ID === id)) : []),
+    [servers],
+  );
   const body = useRef<HTMLDivElement>(null);
-  const drawn = useRowsInView(body, servers, listing);
+  const {rows, drawn} = useRowsInView(body, {servers, query, list, openedId});
 
   const total = countOf(sorted.length, 'server');
   const summary = countFilters(filter) > 0 ? `${formatNumber(servers.length)} of ${total}` : total;
   // Screen readers announce the count after the visitor changes a filter, but not after each live update.
-  const announcement = useMemo(() => summary, [listing]);
+  const announcement = useMemo(() => summary, [query]);
+  const onOpen = (server: string): void => onChange({server});
 
   return (
     <section class="listing" aria-label="Server list">
-      <Toolbar filter={filter} catalog={catalog} onChange={(changed) => onChange({filter: changed})} />
+      <Toolbar
+        filter={filter}
+        catalog={catalog}
+        onChange={(changed, typedIn) => onChange({filter: changed}, typedIn)}
+      />
       <p class="summary">{summary}</p>
       <p class="screen-reader-only" role="status">
         {announcement}
       </p>
       <div class="card">
         <ServerTable
-          {...{servers, drawn, body, catalog, order, favourites, onPointerMove}}
+          {...{drawn, body, catalog, order, favourites, openedId, onOpen, onPointerMove}}
+          servers={rows}
           pageUrl=""
           onSort={(changed) => onChange({order: changed})}
-          onOpen={(server) => onChange({server})}
         />
         {servers.length === 0 && (
           <div class="blank">
             <h2>No server matches</h2>
-            {filter.favourites && <p>The star beside a server's name makes it a favourite.</p>}
+            {sorted.length === 0 && <p>No server is listed at the moment. They appear here as they start.</p>}
+            {filter.favourites && starredIds.size === 0 && (
+              <p>The star beside a server's name makes it a favourite.</p>
+            )}
             <button class="button" onClick={() => onChange({filter: {}})}>
               Show all servers
             </button>
           </div>
         )}
       </div>
+      {missingIds.length > 0 && <MissingFavourites ids={missingIds} {...{favourites, onOpen}} />}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import {usePreference} from '../state/preferences.ts';
 
 const CONDITIONS = {
   loading: {label: 'Connecting', look: 'pending'},
+  waiting: {label: 'Connecting', look: 'pending'},
   live: {label: 'Live', look: 'online'},
   stale: {label: 'Out of date', look: 'pending'},
   unreachable: {label: 'No connection', look: 'offline'},

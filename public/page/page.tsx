@@ -1,30 +1,38 @@
 import type {JSX} from 'preact';
-import {useEffect} from 'preact/hooks';
-import {harmless} from '../../protocol/text.ts';
 import {DetailsDialog} from '../details/details-dialog.tsx';
 import {Overview} from '../overview/overview.tsx';
 import {ListNotice} from '../parts/list-notice.tsx';
-import {type LiveList, useLiveList} from '../state/live-list.ts';
+import {isConnecting, isOutdated, type LiveList, useLiveList} from '../state/live-list.ts';
 import {useFavourites} from '../state/preferences.ts';
 import {useSite} from '../state/published-files.ts';
 import {useUrlView} from '../state/url-view.ts';
+import {countFilters} from '../state/view.ts';
 import {FirstServer} from './first-server.tsx';
 import {Listing} from './listing.tsx';
 import {Masthead} from './masthead.tsx';
+import {useTitle} from './title.ts';
 
 /** `home` is the base URL of the master that served the page. */
 export function Page({home, live}: {home: string; live: LiveList}): JSX.Element {
   const [view, changeView] = useUrlView();
-  const {list, condition, catalog} = useLiveList(live, view.order);
+  const [state, catalog] = useLiveList(live, view.order);
+  const {list, condition} = state;
   const favourites = useFavourites();
   const site = useSite(home);
   const master = list?.master ?? home;
   const opened = view.server ? list?.servers.find(({ID}) => ID === view.server) : undefined;
+  useTitle(opened?.Name, site?.Title);
 
-  const title = [opened && harmless(opened.Name), site?.Title].filter(Boolean).join(' · ');
-  useEffect(() => {
-    if (title) document.title = title;
-  }, [title]);
+  function content(): JSX.Element | undefined {
+    if (catalog.sorted.length === 0 && isConnecting(state)) return <p class="blank">Loading the list…</p>;
+    if (!list) return undefined;
+    // Someone who came with a filter is looking for a game, and not for how to host one.
+    if (catalog.sorted.length > 0 || countFilters(view.filter) > 0)
+      return (
+        <Listing {...{list, catalog, view, favourites}} onChange={changeView} onPointerMove={live.hold} />
+      );
+    return site && <FirstServer master={home} timeoutSeconds={site.TimeoutSeconds} />;
+  }
 
   return (
     <>
@@ -33,30 +41,18 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
         condition={condition}
         fallbackMaster={master === home ? undefined : master}
       />
-      <main>
-        <ListNotice list={list} condition={condition} />
-        <Overview master={master} totals={list && catalog.totals} />
-        {catalog.sorted.length > 0 ? (
-          <Listing
-            catalog={catalog}
-            view={view}
-            favourites={favourites}
-            onChange={changeView}
-            onPointerMove={live.hold}
-          />
-        ) : condition === 'loading' ? (
-          <p class="blank">Loading the list…</p>
-        ) : (
-          list && <FirstServer master={home} />
-        )}
+      <main class={isOutdated(state) ? 'outdated' : undefined}>
+        <Overview master={master} totals={list && catalog.totals} isOutdated={isOutdated(state)} />
+        {content()}
+        <ListNotice {...state} />
       </main>
       {view.server && (opened || condition !== 'loading') && (
         <DetailsDialog
           key={view.server}
-          server={opened}
+          id={view.server}
+          listed={opened}
           client={live.client}
-          joinUrl={site?.JoinUrl ?? ''}
-          favourites={favourites}
+          {...{state, site, favourites}}
           onClose={() => changeView({server: undefined})}
         />
       )}

@@ -1,49 +1,46 @@
 import type {JSX} from 'preact';
-import {useEffect, useMemo, useRef, useState} from 'preact/hooks';
-import {harmless} from '../../protocol/text.ts';
+import {useMemo, useState} from 'preact/hooks';
+import {fold} from '../../sdk/list/fold.ts';
 import {LABEL_FIELDS, LABELS} from '../../sdk/list/labels.ts';
-import {ClippedText} from '../parts/server-text.tsx';
-import {Icon} from '../parts/icon.tsx';
 import {countryName} from '../parts/format.ts';
+import {Icon} from '../parts/icon.tsx';
+import {ClippedText} from '../parts/server-text.tsx';
 import type {Catalog} from '../state/catalog.ts';
 import {countFilters, type Filter, SWITCHES} from '../state/view.ts';
+import {Menu} from './menu.tsx';
+import {SearchBox} from './search-box.tsx';
 
 interface Props {
   filter: Filter;
   catalog: Catalog;
-  onChange: (filter: Filter) => void;
+  onChange: (filter: Filter, typedIn?: string) => void;
 }
 
 export function Toolbar({filter, catalog, onChange}: Props): JSX.Element {
   const [isUnfolded, setUnfolded] = useState(false);
-  const change = (changes: Filter): void => onChange({...filter, ...changes});
+  const change = (changes: Filter, typedIn?: string): void => onChange({...filter, ...changes}, typedIn);
   const {search = '', tags = []} = filter;
   const foldedCount = countFilters({...filter, search: ''});
   return (
     <div class={isUnfolded ? 'toolbar unfolded' : 'toolbar'} role="search">
-      <SearchBox text={search} onInput={(text) => change({search: text})} />
+      <SearchBox text={search} onInput={(text) => change({search: text}, 'search')} />
       <button class="button unfold" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
         <Icon name="filter" />
         Filters {foldedCount > 0 && <b>{foldedCount}</b>}
       </button>
       <div class="choices">
         {LABELS.map((name) => (
-          <Choice
+          <Menu
             label={LABEL_FIELDS[name]}
-            choices={catalog.choices(name)}
+            choices={catalog.choices(name, name === 'game' ? '' : filter.game)}
             chosen={filter[name] ?? ''}
             describe={name === 'country' ? countryName : undefined}
-            onChoose={(value) => change({[name]: value})}
+            onChoose={(value, isTyped) => change({[name]: value}, isTyped ? name : undefined)}
           />
         ))}
-        <Choice
-          label="Tag"
-          choices={catalog.choices('tags')}
-          chosen=""
-          onChoose={(tag) => change({tags: [...new Set([...tags, tag])].filter(Boolean)})}
-        />
+        <TagMenu filter={filter} catalog={catalog} onChange={change} />
       </div>
-      <div class="switches">
+      <div class="switches" role="group" aria-label="Filters">
         {SWITCHES.map(({key, label}) => (
           <button
             class="chip"
@@ -74,68 +71,20 @@ export function Toolbar({filter, catalog, onChange}: Props): JSX.Element {
   );
 }
 
-function SearchBox({text, onInput}: {text: string; onInput: (text: string) => void}): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    function focusOnSlash(event: KeyboardEvent): void {
-      if (event.key !== '/' || event.target === input.current || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      input.current?.focus();
-    }
-    addEventListener('keydown', focusOnSlash);
-    return () => removeEventListener('keydown', focusOnSlash);
-  }, []);
+/** Each choice adds a tag, except that a typed one replaces the one that the key before it added. */
+function TagMenu({filter: {game, tags = []}, catalog, onChange}: Props): JSX.Element {
+  const [typed, setTyped] = useState('');
+  const settled = tags.filter((tag) => tag !== typed);
+  const all = catalog.choices('tags', game);
+  const choices = useMemo(() => {
+    const taken = settled.map(fold);
+    return all.filter((tag) => !taken.includes(fold(tag)));
+  }, [all, settled.join('\n')]);
 
-  return (
-    <label class="search">
-      <Icon name="search" />
-      <input
-        ref={input}
-        type="search"
-        aria-label="Search"
-        aria-keyshortcuts="/"
-        placeholder="Search servers"
-        autocomplete="off"
-        spellcheck={false}
-        value={text}
-        onInput={({currentTarget}) => onInput(currentTarget.value)}
-      />
-      {text === '' && <kbd aria-hidden>/</kbd>}
-    </label>
-  );
-}
-
-interface ChoiceProps {
-  label: string;
-  choices: readonly string[];
-  chosen: string;
-  describe?: (choice: string) => string;
-  onChoose: (choice: string) => void;
-}
-
-function Choice({label, choices, chosen, describe, onChoose}: ChoiceProps): JSX.Element | null {
-  const options = useMemo(() => {
-    // A link may ask for a value that no server has at the moment.
-    const values = chosen === '' || choices.includes(chosen) ? choices : [chosen, ...choices];
-    const named = values.map((value) => ({value, text: harmless(describe?.(value) ?? value)}));
-    if (describe) named.sort((a, b) => a.text.localeCompare(b.text));
-    return named.map(({value, text}) => (
-      <option key={value} value={value}>
-        {text}
-      </option>
-    ));
-  }, [choices, chosen]);
-
-  if (options.length === 0) return null;
-  return (
-    <select
-      class={chosen && 'chosen'}
-      aria-label={label}
-      value={chosen}
-      onChange={({currentTarget}) => onChoose(currentTarget.value)}
-    >
-      <option value="">{chosen ? `Any ${label.toLowerCase()}` : label}</option>
-      {options}
-    </select>
-  );
+  function choose(tag: string, isTyped: boolean): void {
+    setTyped(isTyped ? tag : '');
+    onChange({tags: [...(isTyped ? settled : tags), tag].filter(Boolean)}, isTyped ? 'tag' : undefined);
+  }
+  const chosen = tags.includes(typed) ? typed : '';
+  return <Menu label="Tag" choices={choices} chosen={chosen} onChoose={choose} onBlur={() => setTyped('')} />;
 }

@@ -1,4 +1,4 @@
-import type {JSX} from 'preact';
+import type {ComponentChildren, JSX} from 'preact';
 import {useEffect, useState} from 'preact/hooks';
 import {Icon} from './icon.tsx';
 
@@ -29,6 +29,17 @@ export function CopyButton({text, label, icon = 'copy'}: Props): JSX.Element {
       </button>
       <span role="status">{outcome}</span>
     </span>
+  );
+}
+
+/** A line of code or an address, with a button that copies it. */
+export function Snippet({text, label, children}: Props & {children?: ComponentChildren}): JSX.Element {
+  return (
+    <p class="snippet">
+      <code>{text}</code>
+      {children}
+      <CopyButton text={text} label={label} />
+    </p>
   );
 }
 

@@ -1,21 +1,22 @@
 import type {JSX} from 'preact';
-import type {ListEntry} from '../../sdk/list/index.ts';
-import type {Favourites} from '../state/preferences.ts';
+import type {Favourite, Favourites} from '../state/preferences.ts';
 import {Icon} from './icon.tsx';
+import {displayText} from './server-text.tsx';
 
 export function FavouriteButton({
   server,
   favourites,
 }: {
-  server: ListEntry;
+  server: Favourite;
   favourites: Favourites;
 }): JSX.Element {
   return (
     <button
       class="icon-button favourite"
-      aria-label={`Favourite: ${server.Name}`}
+      aria-label={`Favourite: ${displayText(server.Name)}`}
       aria-pressed={favourites.ids.has(server.ID)}
-      onClick={() => favourites.toggle(server.ID)}
+      // A double click counts once, where it would otherwise undo itself.
+      onClick={({detail}) => detail <= 1 && favourites.toggle(server)}
     >
       <Icon name="star" />
     </button>

@@ -11,15 +11,16 @@ export function countOf(number: number, noun: string): string {
   return `${formatNumber(number)} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-/** In the largest unit that fits: `3 minutes`. */
+/** In the largest unit that fits twice, since `1 day` would be far off for 47 hours. */
 export function formatDuration(seconds: number): string {
-  const [unit, size] = UNIT_SECONDS.find(([, size]) => seconds >= size) ?? ['second', 1];
-  return countOf(Math.max(0, Math.floor(seconds / size)), unit);
+  const [unit, size] = UNIT_SECONDS.find(([, size]) => seconds >= 2 * size) ?? ['second', 1];
+  return countOf(Math.max(0, Math.round(seconds / size)), unit);
 }
 
 export function formatMoment(unixMs: number): string {
   return new Date(unixMs).toLocaleString('en', {
-    weekday: 'short',
+    month: 'short',
+    day: 'numeric',
     hour: '2-digit',
     minute: '2-digit',
     hourCycle: 'h23',

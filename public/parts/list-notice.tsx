@@ -1,21 +1,23 @@
 import type {JSX} from 'preact';
 import type {ListState} from '../state/live-list.ts';
-import {Icon} from './icon.tsx';
 import {formatDuration} from './format.ts';
+import {Icon} from './icon.tsx';
+
+const PROBLEMS = {
+  waiting: 'Waiting for the master server.',
+  stale: 'The master server has stopped updating.',
+  unreachable: 'No master server is answering.',
+};
 
 /** Says why the list may be out of date. The age stands outside the alert, so that it is not read out as it grows. */
-export function ListNotice({list, condition}: ListState): JSX.Element | null {
-  if (condition === 'loading' || condition === 'live') return null;
+export function ListNotice({list, condition, ageSeconds}: ListState): JSX.Element | null {
+  if (condition === 'loading' || condition === 'live' || (condition === 'waiting' && !list)) return null;
   return (
-    <p class="notice">
+    <p class="notice of-list">
       <Icon name="warning" />
       <span>
-        <b role="alert">
-          {condition === 'stale'
-            ? 'The master server has stopped updating.'
-            : 'No master server is answering.'}
-        </b>{' '}
-        {list && `This list is ${formatDuration(list.ageSeconds)} old. `}Still trying.
+        <b role="alert">{PROBLEMS[condition]}</b> {list && `This list is ${formatDuration(ageSeconds)} old. `}
+        Still trying.
       </span>
     </p>
   );

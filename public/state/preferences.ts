@@ -1,5 +1,5 @@
 import {useEffect, useMemo, useState} from 'preact/hooks';
-import type {ListStorage} from '../../sdk/list/index.ts';
+import type {ListEntry, ListStorage} from '../../sdk/list/index.ts';
 
 /** A browser that blocks site data throws on any use of `localStorage`. */
 export const browserStorage = {
@@ -19,18 +19,24 @@ export const browserStorage = {
   },
 } satisfies ListStorage;
 
+export type Favourite = Pick<ListEntry, 'ID' | 'Name'>;
+
 export interface Favourites {
   ids: ReadonlySet<string>;
-  toggle: (id: string) => void;
+  toggle: (server: Favourite) => void;
+  /** The name that a server had when it was starred, for when it is no longer listed. */
+  nameOf: (id: string) => string | undefined;
 }
 
 export function useFavourites(): Favourites {
   const [text, save] = usePreference('muster favourites');
   return useMemo(() => {
     const ids = new Set(text.match(/\S+/g));
-    const toggled = (id: string): string[] =>
-      ids.has(id) ? [...ids].filter((other) => other !== id) : [...ids, id];
-    return {ids, toggle: (id) => save(toggled(id).join(' '))};
+    function toggle({ID, Name}: Favourite): void {
+      browserStorage.setItem(`muster name ${ID}`, Name);
+      save((ids.has(ID) ? [...ids].filter((other) => other !== ID) : [...ids, ID]).join(' '));
+    }
+    return {ids, toggle, nameOf: (id) => browserStorage.getItem(`muster name ${id}`) ?? undefined};
   }, [text]);
 }
 

@@ -11,7 +11,13 @@ const MAX_FILE_BYTES = 64 * 1024;
 export function useSite(master: string): Site | undefined {
   const file = usePublished(`${master}/${SITE_FILE}`);
   const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
-  return file && {Title: textOf(file.Title) || 'Server browser', JoinUrl: textOf(file.JoinUrl)};
+  return (
+    file && {
+      Title: textOf(file.Title) || 'Server browser',
+      JoinUrl: textOf(file.JoinUrl),
+      TimeoutSeconds: Number(file.TimeoutSeconds) || 60,
+    }
+  );
 }
 
 export function useHistory(master: string): History {

@@ -1,5 +1,5 @@
 /** Runs `task` now and after each pause, except while the tab is hidden. Returns a function that stops it. */
-export function repeatWhileVisible(pauseMs: number, task: () => Promise<void>): () => void {
+export function repeatWhileVisible(pauseMs: number, task: (stopped: AbortSignal) => unknown): () => void {
   const stopped = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isRunning = false;
@@ -8,7 +8,7 @@ export function repeatWhileVisible(pauseMs: number, task: () => Promise<void>): 
     clearTimeout(timer);
     if (document.hidden || isRunning || stopped.signal.aborted) return;
     isRunning = true;
-    void task().finally(() => {
+    void Promise.resolve(task(stopped.signal)).finally(() => {
       isRunning = false;
       timer = setTimeout(run, pauseMs);
     });

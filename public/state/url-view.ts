@@ -1,27 +1,68 @@
 import {useLayoutEffect, useState} from 'preact/hooks';
 import {readView, type View, writeView} from './view.ts';
 
-const OPENED_HERE = 'details';
+/** Browsers limit how often a page may write to its history, so scrolling is recorded when it pauses. */
+const SCROLL_PAUSE_MS = 150;
 
-/** The view in the address bar. Opening a server adds a step to the history, so that Back closes it. */
-export function useUrlView(): [View, (change: Partial<View>) => void] {
+/** What the page keeps with each entry of the browser's history. */
+interface HistoryState {
+  /** The control that was being typed in when the entry was made. */
+  typedIn?: string;
+  /** The entry opened the details of a server, so closing them goes back. */
+  openedDetails?: boolean;
+  scrollY?: number;
+}
+
+/** `typedIn` names a control that changes with each key. All its changes in a row are one step for Back. */
+export type ChangeView = (changes: Partial<View>, typedIn?: string) => void;
+
+/** Keeps the view in the address bar. Each change is an entry in the history, so that Back undoes it. */
+export function useUrlView(): [View, ChangeView] {
   const current = (): View => readView(new URLSearchParams(location.search));
   const [view, setView] = useState(current);
   useLayoutEffect(() => {
-    // The table keeps its own place, which moves as the list changes.
+    // The browser would scroll before the rows have arrived, so the table restores the position itself.
     history.scrollRestoration = 'manual';
-    const follow = (): void => setView(current());
-    addEventListener('popstate', follow);
-    return () => removeEventListener('popstate', follow);
+    const unmounted = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function saveScrollSoon(): void {
+      clearTimeout(timer);
+      timer = setTimeout(saveScroll, SCROLL_PAUSE_MS);
+    }
+    addEventListener('popstate', () => setView(current()), unmounted);
+    addEventListener('scroll', saveScrollSoon, unmounted);
+    return () => unmounted.abort();
   }, []);
 
-  function change(changes: Partial<View>): void {
+  function change(changes: Partial<View>, typedIn?: string): void {
     const next = {...view, ...changes};
+    if (writeView(next) === writeView(view)) return;
     const url = location.pathname + writeView(next);
     setView(next);
-    if (next.server && !view.server) history.pushState(OPENED_HERE, '', url);
-    else if (view.server && !next.server && history.state === OPENED_HERE) history.back();
-    else history.replaceState(history.state, '', url);
+    saveScroll();
+    if (hasDetails(view)) {
+      if (historyState().openedDetails) history.back();
+      else history.replaceState({scrollY}, '', url);
+    } else if (hasDetails(next)) history.pushState({openedDetails: true, scrollY}, '', url);
+    else if (typedIn && typedIn === historyState().typedIn) history.replaceState({typedIn}, '', url);
+    else history.pushState({typedIn}, '', url);
   }
   return [view, change];
+}
+
+/** Where the window stood when this view was last shown. A new view has no such place. */
+export function savedScrollY(): number | undefined {
+  return historyState().scrollY;
+}
+
+function saveScroll(): void {
+  history.replaceState({...historyState(), scrollY}, '');
+}
+
+function historyState(): HistoryState {
+  return (history.state ?? {}) as HistoryState;
+}
+
+function hasDetails({server}: View): boolean {
+  return server !== undefined;
 }

@@ -30,16 +30,21 @@ interface Props {
   favourites?: Favourites;
   onSort: (order: Order) => void;
   onPointerMove: () => void;
+  /** The server whose details are open. */
+  openedId?: string;
   /** If given, a click on a row calls this instead of following the row's link. */
   onOpen?: (id: string) => void;
 }
 
 export function ServerTable(props: Props): JSX.Element {
-  const {servers, drawn, body, catalog, order, pageUrl, favourites, onSort, onPointerMove, onOpen} = props;
+  const {servers, drawn, body, catalog, order, pageUrl, favourites, openedId, onSort, onPointerMove, onOpen} =
+    props;
   const columns = columnsFor(catalog);
   // The row that was last focused or pressed is drawn even when out of view, since it may hold the focus or a selection.
   const [activeId, setActiveId] = useState<string>();
   const activeIndex = activeId ? servers.findIndex(({ID}) => ID === activeId) : -1;
+  const lastActiveIndex = useRef(-1);
+  if (activeIndex >= 0) lastActiveIndex.current = activeIndex;
   const idToFocus = useRef<string>();
   useKeptFocus(body);
   useLayoutEffect(() => {
@@ -50,6 +55,11 @@ export function ServerTable(props: Props): JSX.Element {
     link.focus({preventScroll: true});
     rowOf(link)?.scrollIntoView({block: 'nearest'});
   });
+  // The dialog cannot give the focus back to a row that left while it was open.
+  useLayoutEffect(() => {
+    if (!openedId && activeId && activeIndex < 0 && document.activeElement === document.body)
+      focusRow(lastActiveIndex.current);
+  }, [openedId]);
 
   const [from, to] = drawn;
   const rows = servers.slice(from, to).map((server, offset) => ({server, index: from + offset}));
@@ -57,14 +67,24 @@ export function ServerTable(props: Props): JSX.Element {
   if (active && activeIndex < from) rows.unshift({server: active, index: activeIndex});
   if (active && activeIndex >= to) rows.push({server: active, index: activeIndex});
 
+  function focusRow(index: number): void {
+    const id = servers[Math.max(0, Math.min(servers.length - 1, index))]?.ID;
+    if (id === activeId) return;
+    idToFocus.current = id;
+    setActiveId(id);
+  }
+
+  function activate({target}: Event): void {
+    // The body itself gets the focus when the focused row leaves, and hands it to the row that took its place.
+    if (target === body.current) focusRow(lastActiveIndex.current);
+    else setActiveId(rowOf(target)?.dataset.id);
+  }
+
   function moveFocus(event: KeyboardEvent): void {
     const step = KEY_STEPS[event.key];
     if (step === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const id = servers[Math.max(0, Math.min(servers.length - 1, activeIndex + step))]?.ID;
-    if (id === activeId) return;
-    idToFocus.current = id;
-    setActiveId(id);
+    focusRow(activeIndex + step);
   }
 
   function open(event: MouseEvent): void {
@@ -82,7 +102,6 @@ export function ServerTable(props: Props): JSX.Element {
     }
   }
 
-  const activate = ({target}: Event): void => setActiveId(rowOf(target)?.dataset.id);
   return (
     <div
       role="table"

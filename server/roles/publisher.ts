@@ -55,8 +55,12 @@ export async function startPublisher(context: RoleContext): Promise<undefined> {
 }
 
 /** The page is published too, so that nginx needs to read only the one directory. */
-function pageFiles({web}: Settings): Map<string, string | Buffer> {
-  const site: Site = {Title: web.title, JoinUrl: web.joinUrl ?? ''};
+function pageFiles({server, web}: Settings): Map<string, string | Buffer> {
+  const site: Site = {
+    Title: web.title,
+    JoinUrl: web.joinUrl ?? '',
+    TimeoutSeconds: server.serverTimeoutSeconds,
+  };
   const files = PAGE_FILES.map((name) => [name, readFileSync(packageFile(`dist/public/${name}`))] as const);
   return new Map<string, string | Buffer>([...files, [SITE_FILE, JSON.stringify(site)]]);
 }

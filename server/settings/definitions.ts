@@ -83,7 +83,7 @@ export const DEFINITIONS = {
   web: {
     title: setting(kinds.text, 'Server browser',
       "The web page's title."),
-    joinUrl: setting(optional(kinds.matching('a link such as steam://connect/{address}', /^(?!javascript:|data:)[a-z][a-z0-9+.-]*:\S+$/i)), '',
+    joinUrl: setting(optional(kinds.joinUrl), '',
       'The Join link, such as steam://connect/{address}. It may also hold {ip}, {port} and {id}.'),
   },
   nginx: {

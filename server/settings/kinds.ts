@@ -1,6 +1,7 @@
 import {isIP} from 'node:net';
 import {splitHostPort} from '../../protocol/address.ts';
 import {type IPRange, parseRange} from '../../protocol/ip.ts';
+import {isJoinTemplate, JOIN_PLACEHOLDERS} from '../../protocol/join-link.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {harmless} from '../../protocol/text.ts';
 
@@ -75,6 +76,11 @@ export const masterUrl: Kind<string> = {
   expected: 'a URL such as https://master.example.com, with no password or query',
   read: normalizeMasterUrl,
   isSecret: true,
+};
+
+export const joinUrl: Kind<string> = {
+  expected: `a link such as steam://connect/{address}, with no placeholder but ${JOIN_PLACEHOLDERS.join(' ')}`,
+  read: (text) => (isJoinTemplate(text) ? text : undefined),
 };
 
 export const databaseUrl: Kind<URL> = {

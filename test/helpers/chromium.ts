@@ -12,9 +12,13 @@ const QUIET_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*',
 ];
 
-/** The system's Chromium, headless, which ends with `t`. */
+/** The system's Chromium, headless but with its scroll bars, which ends with `t`. */
 export async function startChromium(t) {
-  const browser = await chromium.launch({executablePath: findProgram('chromium'), args: QUIET_FLAGS});
+  const browser = await chromium.launch({
+    executablePath: findProgram('chromium'),
+    args: QUIET_FLAGS,
+    ignoreDefaultArgs: ['--hide-scrollbars'],
+  });
   t.teardown(() => browser.close());
   return browser;
 }

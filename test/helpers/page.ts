@@ -4,6 +4,9 @@ import axe from 'axe-core';
 import {openTab, startChromium} from './chromium.ts';
 import {until} from './wait.ts';
 
+/** The options of a tab on a small phone. */
+export const PHONE = {viewport: {width: 360, height: 740}, hasTouch: true, isMobile: true};
+
 /**
  * One browser for all the tests of a file, started beside `setUp(file)`, where `file.teardown` runs after the
  * last test. Returns `visit(t, url, options)`, whose tab fails the test on a script error or a CSP violation.
@@ -68,4 +71,16 @@ export function overflowing(tab, selector) {
     .evaluateAll((all) =>
       all.filter((one) => one.getBoundingClientRect().right > innerWidth).map((one) => one.outerHTML),
     );
+}
+
+export function buttonOf(scope, name) {
+  return scope.getByRole('button', {name, exact: true});
+}
+
+/** Whether a visitor can see the middle of an element without scrolling, with nothing on top of it. */
+export function isInSight(locator) {
+  return locator.evaluate((element) => {
+    const {x, y, width, height} = element.getBoundingClientRect();
+    return element.contains(element.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
+  });
 }

@@ -2,6 +2,7 @@ import {cpSync, mkdirSync, renameSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {gzipSync} from 'node:zlib';
 import {prepareMaster} from './master.ts';
+import {listFile} from './scripted-master.ts';
 
 /** The page behind the real nginx site, with no publisher: `publish(name, json)` takes its place. */
 export async function startPublishedSite(t) {
@@ -17,5 +18,8 @@ export async function startPublishedSite(t) {
   }
   publish('site.json', {Title: 'Servers', JoinUrl: ''});
   publish('history.json', {Day: [], Week: []});
-  return {url: master.url, publish};
+  let revision = 0;
+  const list = (servers, header) =>
+    publish('list.json', listFile(servers, {Revision: ++revision, ...header}));
+  return {url: master.url, publish, list};
 }

@@ -4,6 +4,7 @@ import test from 'ava';
 import {prepareMaster} from '../helpers/master.ts';
 import {
   accessibilityFaults,
+  buttonOf,
   namesIn,
   overflowing,
   pollUntil,
@@ -58,8 +59,6 @@ const visit = shareBrowser(test, async (file) => {
   );
 });
 
-const button = (tab, name) => tab.getByRole('button', {name, exact: true});
-
 test.serial('busy servers come first, and an offline one last with its reason a click away', async (t) => {
   const tab = await visit(t, master.url);
   await settles(t, () => namesIn(tab), BUSIEST_FIRST);
@@ -82,7 +81,7 @@ test.serial('busy servers come first, and an offline one last with its reason a 
 test.serial('each filter narrows the list and is kept in the URL', async (t) => {
   const tab = await visit(t, master.url);
   const choose = (name, value) => () => tab.getByRole('combobox', {name}).selectOption(value);
-  const press = (name) => () => button(tab, name).click();
+  const press = (name) => () => buttonOf(tab, name).click();
   for (const [act, query, names] of [
     [() => tab.getByRole('searchbox').fill('zurich'), '?search=zurich', [ZURICH]],
     [choose('Game', 'racer'), '?game=racer', [CANYON]],
@@ -98,22 +97,22 @@ test.serial('each filter narrows the list and is kept in the URL', async (t) => 
   ]) {
     await act();
     await settles(t, async () => [new URL(tab.url()).search, await namesIn(tab)], [query, names]);
-    await button(tab, 'Reset').press('Enter');
+    await buttonOf(tab, 'Reset').press('Enter');
   }
 
   await tab.goto(`${master.url}/?region=EU&tag=pvp&tag=modded&sort=nonsense`);
   await settles(t, () => namesIn(tab), [DOCKSIDE]);
   t.is(await tab.locator('.summary').textContent(), '1 of 5 servers');
   await tab.getByRole('searchbox').fill('no such thing');
-  await button(tab, 'Show all servers').click();
+  await buttonOf(tab, 'Show all servers').click();
   await settles(t, () => namesIn(tab), BUSIEST_FIRST);
 });
 
 test.serial('leading punctuation does not win the sort by name, which survives a reload', async (t) => {
   const tab = await visit(t, master.url);
-  await button(tab, 'Server').click();
+  await buttonOf(tab, 'Server').click();
   await settles(t, () => namesIn(tab), [ATTIC, CANYON, DOCKSIDE, ZURICH, BUNKER]);
-  await button(tab, 'Server').click();
+  await buttonOf(tab, 'Server').click();
   await tab.reload();
   await settles(t, () => namesIn(tab), [ZURICH, DOCKSIDE, CANYON, ATTIC, BUNKER]);
   t.is(await tab.locator('[aria-sort=descending]').textContent(), 'Server');
@@ -149,7 +148,7 @@ test.serial('light, dark and 360 px wide all pass axe, and the theme is remember
   await rowOf(tab, BUNKER).waitFor();
   t.deepEqual(await accessibilityFaults(tab), []);
   const light = await ground();
-  await button(tab, 'Switch between light and dark').click();
+  await buttonOf(tab, 'Switch between light and dark').click();
   await tab.setViewportSize({width: 360, height: 740});
   await tab.reload();
   await tab.getByRole('button', {name: 'Filters'}).click();
@@ -162,8 +161,8 @@ test.serial('light, dark and 360 px wide all pass axe, and the theme is remember
 
 test.serial('a favourite follows its server to a new name and port', async (t) => {
   const tab = await visit(t, master.url);
-  await button(tab, `Favourite: ${CANYON}`).click();
-  await button(tab, 'Favourites').click();
+  await buttonOf(tab, `Favourite: ${CANYON}`).click();
+  await buttonOf(tab, 'Favourites').click();
   await settles(t, () => namesIn(tab), [CANYON]);
   await master.post({Event: 'shutdown', Port: SERVERS[2].Port, Secret: SERVERS[2].Secret});
   await master.post({...SERVERS[2], Name: 'Gorge', Port: 7100});

@@ -8,7 +8,8 @@ import {entry} from '../helpers/scripted-master.ts';
 test('after any run of updates, the catalog is what sorting and counting afresh gives', (t) => {
   const {below, chance, pick} = makeRandom(1);
   const bodies = makeFleet(900, 1).map(({body}) => body);
-  const variantOf = (id) => entry(id, {...pick(bodies), SQPStatus: chance(0.1) ? 'offline' : 'online'});
+  const variantOf = (id) =>
+    entry(id, {...pick(bodies), SQPStatus: chance(0.1) ? pick(['offline', 'pending']) : 'online'});
   const catalog = new Catalog();
   let servers = [];
   let order = {by: 'players', reverse: false};
@@ -29,7 +30,7 @@ test('after any run of updates, the catalog is what sorting and counting afresh 
         expected.every((server, index) => server === catalog.sorted[index]),
       `step ${step}`,
     );
-    const counted = servers.filter(({SQPStatus}) => SQPStatus !== 'offline');
+    const counted = servers.filter(({SQPStatus}) => SQPStatus === 'online');
     t.deepEqual(catalog.totals, {
       servers: counted.length,
       players: counted.reduce((sum, {Players}) => sum + Players, 0),

@@ -5,8 +5,6 @@ import {QueryHost} from '../../sdk/host/host.ts';
 import {ServerStatus} from '../../sdk/status.ts';
 import {startMaster} from '../helpers/master.ts';
 import {accessibilityFaults, overflowing, pollUntil, rowOf, settles, shareBrowser} from '../helpers/page.ts';
-import {startPublishedSite} from '../helpers/published-site.ts';
-import {entry, listFile} from '../helpers/scripted-master.ts';
 
 let master;
 const visit = shareBrowser(test, async (file) => {
@@ -113,20 +111,6 @@ test.serial('only a click asks the game server, for its players, teams and round
   t.regex(await tab.getByRole('dialog').textContent(), /red2 players.*Ada3.*40 ms.*phaseovertime/);
   t.deepEqual([...contacted], [master.url, `ws://127.0.0.1:${host.ports.webSocket}`]);
   t.deepEqual(await accessibilityFaults(tab), []);
-});
-
-test.serial('an https page offers no live players that the browser would block', async (t) => {
-  const site = await startPublishedSite(t);
-  const server = entry('Far', {IP: '203.0.113.5', QueryWebSocketPort: 7780});
-  site.publish('list.json', listFile([server]));
-  const overHttp = async (route) =>
-    route.fulfill({response: await route.fetch({url: route.request().url().replace('https:', 'http:')})});
-  const tab = await visit(t, `${site.url.replace('http:', 'https:')}/?server=${server.ID}`, {
-    prepare: (page) => page.route('**/*', overHttp),
-  });
-  await tab.getByText('which an https page may not open').waitFor();
-  t.is(await tab.getByRole('button', {name: 'Show live players'}).count(), 0);
-  await tab.unrouteAll({behavior: 'ignoreErrors'});
 });
 
 test.serial('markup in every heartbeat field and every DQP field shows as text', async (t) => {

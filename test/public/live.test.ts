@@ -1,7 +1,6 @@
-import {once} from 'node:events';
-import {createServer} from 'node:http';
 import test from 'ava';
 import {prepareMaster, startMaster} from '../helpers/master.ts';
+import {serveOtherSite} from '../helpers/other-site.ts';
 import {accessibilityFaults, namesIn, pollUntil, rowOf, settles, shareBrowser} from '../helpers/page.ts';
 import {startPublishedSite} from '../helpers/published-site.ts';
 import {freePort} from '../helpers/scratch.ts';
@@ -27,26 +26,9 @@ const visit = shareBrowser(test, async (file) => {
   await master.listed((servers) => servers.length === COUNT);
 });
 
-/** Another site, with a strict policy of its own and styles that would wreck the list. */
-async function serveOtherSite(t, body) {
-  const policy = `default-src 'self'; style-src 'nonce-own'; script-src ${master.url}; connect-src ${master.url}`;
-  const site = createServer((_request, response) => {
-    response.writeHead(200, {'Content-Type': 'text/html', 'Content-Security-Policy': policy});
-    response.end(`<!doctype html><title>Fans</title>
-      <style nonce="own">
-        * {color: rgb(255, 0, 255) !important; font: italic 40px serif; letter-spacing: 9px; --text: red}
-        a, .row {display: none}
-      </style>
-      <p class="card">Ours</p>${body}<script src="${master.url}/embed.js" async></script>`);
-  });
-  await once(site.listen(0, '127.0.0.2'), 'listening');
-  t.teardown(() => site.close().closeAllConnections());
-  return `http://127.0.0.2:${site.address().port}`;
-}
-
 test.serial('another site embeds the list, and styles leak neither in nor out', async (t) => {
   const element = '<muster-servers game="odd" tags="fifth" limit="3" theme="light"></muster-servers>';
-  const tab = await visit(t, await serveOtherSite(t, element));
+  const tab = await visit(t, await serveOtherSite(t, master.url, element));
   await settles(t, () => namesIn(tab), ['Server 5', 'Server 15', 'Server 25']);
   const styleOf = (selector, names) =>
     tab
@@ -146,7 +128,7 @@ test.serial('an empty list shows how to add a server, and the page outlives its 
   const tab = await visit(t, primary.url);
   const command = await tab.locator('code').first().textContent();
   t.deepEqual(await accessibilityFaults(tab), []);
-  const [, body, url] = /^curl -d '(.*)' (\S+)$/.exec(command);
+  const [, body, url] = /^curl -d '(.*)' '(\S+)'$/.exec(command);
   t.is((await fetch(url, {method: 'POST', body})).status, 200);
   await pollUntil(tab, () => rowOf(tab, 'My first server').count());
 
