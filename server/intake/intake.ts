@@ -1,10 +1,11 @@
 import {formatEndpoint} from '../../protocol/address.ts';
 import type {Heartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal, type SuccessReply, type Warning} from '../../protocol/reply.ts';
-import type {Listing, Posted} from '../model/server.ts';
+import type {Posted} from '../model/server.ts';
 import type {Cap} from '../registry/capacity.ts';
 import type {Registry} from '../registry/registry.ts';
 import type {Admission, Known, Sender} from './admission.ts';
+import {unreachable} from './unreachable.ts';
 
 const UNKNOWN_KEY: Warning = {
   code: 'unknown_api_key',
@@ -56,14 +57,4 @@ function capRefusal({setting, limit}: Cap, {site, network}: Posted): Refusal {
   const holder = setting === 'maxServersPerIPv6Site' ? site : network;
   const servers = limit === 1 ? '1 server' : `${limit} servers`;
   return new Refusal('too_many_servers', `${holder} already lists ${servers}, which is ${setting}.`);
-}
-
-function unreachable({IP, SQPPort, QueryProtocol}: Listing): Warning {
-  return {
-    code: 'sqp_unreachable',
-    message:
-      `The server is listed as offline: ${formatEndpoint(IP, SQPPort)} does not answer ${QueryProtocol} over UDP. ` +
-      `Check that the game answers ${QueryProtocol} on that port, that SQPPort and QueryProtocol are right, ` +
-      `and that the firewall and any router pass UDP port ${SQPPort}.`,
-  };
 }
