@@ -7,7 +7,7 @@ const EVENT_GAP_MS = 500;
 const FIRST_RETRY_MS = 1000;
 /** After an outage, a master waits three intervals before it expires servers, so retries must come sooner. */
 const MAX_RETRY_INTERVALS = 1.5;
-/** The master gives up a crashed server's entry at a moment that its successor cannot know, so that asks often. */
+/** Another Secret may give up this server's place at any moment, however long the master says to wait. */
 const MAX_NOT_OWNER_INTERVALS = 0.25;
 
 type GameEvent = HeartbeatBody['Event'];
@@ -99,11 +99,7 @@ export class Reporter {
       this.#dueAtMs = this.#postedAtMs + intervalMs * jitter(0.8, 1);
     } else {
       this.#event ??= event;
-      const maxIntervals =
-        outcome.problem.code === 'not_owner' ? MAX_NOT_OWNER_INTERVALS : MAX_RETRY_INTERVALS;
-      const backOffMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, intervalMs * maxIntervals);
-      const waitMs = Math.max(backOffMs * jitter(0.5, 1), outcome.retryAfterMs * jitter(1, 1.2));
-      this.#dueAtMs = performance.now() + waitMs;
+      this.#dueAtMs = performance.now() + retryDelayMs(outcome, this.#failures++, intervalMs);
       if (outcome.kind === 'failed') this.#notBeforeMs = this.#dueAtMs;
     }
     this.outcome = outcome;
@@ -111,6 +107,17 @@ export class Reporter {
     this.#schedule();
     if (!this.#isStopped) this.#parts.onOutcome(outcome);
   }
+}
+
+function retryDelayMs(
+  {problem, retryAfterMs}: Exclude<PostOutcome, {kind: 'accepted'}>,
+  earlierFailures: number,
+  intervalMs: number,
+): number {
+  const backOffMs = (maxIntervals: number): number =>
+    Math.min(FIRST_RETRY_MS * 2 ** earlierFailures, intervalMs * maxIntervals) * jitter(0.5, 1);
+  if (problem.code === 'not_owner') return backOffMs(MAX_NOT_OWNER_INTERVALS);
+  return Math.max(backOffMs(MAX_RETRY_INTERVALS), retryAfterMs * jitter(1, 1.2));
 }
 
 /** Returns a random factor. Jitter keeps servers that started or failed together from posting together. */

@@ -111,7 +111,7 @@ test('a failure is a warning, once until it clears, and the event is sent again'
 
 test('a server whose entry another Secret still owns asks again four times an interval', async (t) => {
   const [refusingOwner, witness] = [await scriptedMaster(t), await scriptedMaster(t)];
-  refusingOwner.answer = refusing(409, 'not_owner');
+  refusingOwner.answer = refusing(409, 'not_owner', {'Retry-After': '45'});
   const {announcer, warnings} = announce(t, [refusingOwner.url, witness.url], {intervalMs: 400});
   await posted(witness, 4);
   t.true(refusingOwner.posts.length > witness.posts.length);
