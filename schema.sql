@@ -28,6 +28,12 @@ CREATE TABLE IF NOT EXISTS muster_servers (
   -- The checker's verdict, and what the last answer said, as JSON or empty.
   status VARCHAR(7) NOT NULL,
   liveFields MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  -- 1 if the id comes from a Secret.
+  hasSecret SMALLINT NOT NULL DEFAULT 0,
+  -- For how long after its last post the server stays because it is not offline.
+  keptByAnswersMs BIGINT NOT NULL DEFAULT 0,
+  -- For a copy, the Epoch of the last list of the primary's that held it.
+  primaryEpoch VARCHAR(64) NOT NULL DEFAULT '',
   -- These are plain indexes, written in the one syntax that MySQL and SQLite share.
   UNIQUE (id, endpoint),
   UNIQUE (site, network, endpoint)
@@ -84,5 +90,7 @@ CREATE TABLE IF NOT EXISTS muster_state (
   -- Some API has taken heartbeats without a break from the first of these times to the second.
   hearingSinceMs BIGINT NOT NULL,
   heardMs BIGINT NOT NULL,
-  masters TEXT NOT NULL
+  masters TEXT NOT NULL,
+  -- The epoch to whose servers an API has applied its keys and bans. A restored backup is not published before that.
+  vettedEpoch VARCHAR(8) NOT NULL DEFAULT ''
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;

@@ -28,7 +28,13 @@ export interface StatusHeartbeat {
   warnings: Warning[];
 }
 
-export type Heartbeat = StatusHeartbeat | {event: 'shutdown'; port: number};
+export interface ShutdownHeartbeat {
+  event: 'shutdown';
+  port: number;
+  secret: string | undefined;
+}
+
+export type Heartbeat = StatusHeartbeat | ShutdownHeartbeat;
 
 const utf8 = new TextDecoder('utf-8', {fatal: true});
 const schemas = Object.entries(HEARTBEAT_FIELDS);
@@ -73,7 +79,7 @@ export function readHeartbeat(body: unknown): Heartbeat {
   });
 
   if (fields.Port === undefined) throw invalidField('Port', 'is required, as a whole number from 1 to 65535');
-  if (others.Event === 'shutdown') return {event: 'shutdown', port: fields.Port};
+  if (others.Event === 'shutdown') return {event: 'shutdown', port: fields.Port, secret: others.Secret};
   if (!hasVisibleText(fields.Name ?? ''))
     throw invalidField('Name', 'is required, and must hold something visible');
   if (fields.Description?.includes('[')) checkDescription(fields.Description);

@@ -14,6 +14,8 @@ export interface ListedAddress {
   Port: number;
   SQPPort: number;
   SQPStatus: CheckStatus;
+  /** In `Addresses`, this is present only if it is true. */
+  IsOfficial?: boolean;
 }
 
 export interface ListEntry extends Omit<ListedFields, 'QueryProtocol'>, ListedAddress {

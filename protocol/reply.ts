@@ -15,6 +15,7 @@ export const REFUSAL_STATUS = {
   request_timeout: 408,
   too_many_servers: 409,
   list_full: 409,
+  not_owner: 409,
   too_many_masters: 409,
   too_large: 413,
   rate_limited: 429,

@@ -37,6 +37,8 @@ export interface FeedHead {
   epoch: string;
   revision: number;
   masters: string[];
+  /** False after a restore, until an API has applied the keys and bans that are in force now. */
+  isVetted: boolean;
   /** The time by the database's clock. */
   nowMs: number;
 }

@@ -47,10 +47,8 @@ export class Pacer {
         publisher.writeList();
         this.#options.onPublish?.((performance.now() - behindSinceMs) / 1000);
       }
-      if (startedMs >= this.#refreshAtMs) {
-        await publisher.refresh();
+      if (startedMs >= this.#refreshAtMs && (await publisher.refresh()))
         this.#refreshAtMs = startedMs + this.#options.refreshMs;
-      }
     } catch (error) {
       publisher.noteFailure(error);
       throw error;

@@ -48,7 +48,7 @@ export class Publisher {
     if (restarted) this.#postsReadUntilMs = head.nowMs;
     const changed = restarted || head.revision !== previous?.revision;
     if (changed) this.#fallBehind();
-    if (performance.now() >= this.#changeFilesDueAtMs) {
+    if (head.isVetted && performance.now() >= this.#changeFilesDueAtMs) {
       changeFiles.write(directory, headerOf(head));
       this.#changeFilesDueAtMs = performance.now() + RENEW_MS;
     }
@@ -57,14 +57,14 @@ export class Publisher {
 
   /** This must come after a `follow` that succeeded. */
   writeList(): void {
-    if (!this.#state || !this.#head) return;
+    if (!this.#state || !this.#head?.isVetted) return;
     this.#options.directory.writeParts(LIST_FILE, this.#state.list.render(headerOf(this.#head)));
     this.listBehindSinceMs = undefined;
   }
 
-  /** Writes the history, and has the next `follow` and `writeList` bring `LastSeen` and `GeneratedAt` up to date. */
-  async refresh(): Promise<void> {
-    if (!this.#state || !this.#head) return;
+  /** Writes the history, and has the next `follow` and `writeList` bring `LastSeen` and `GeneratedAt` up to date. Gives whether it could. */
+  async refresh(): Promise<boolean> {
+    if (!this.#state || !this.#head?.isVetted) return false;
     const {feed, directory} = this.#options;
     const {list} = this.#state;
     for (const {id, endpoint, postedMs} of await feed.postedSince(
@@ -75,6 +75,7 @@ export class Publisher {
     this.#postsReadUntilMs = this.#head.nowMs;
     this.#fallBehind();
     directory.write(HISTORY_FILE, JSON.stringify(await recordHistory(feed, list.totals(), this.#head.nowMs)));
+    return true;
   }
 
   /** If the directory was emptied, the other files are gone too, so write them all again. */

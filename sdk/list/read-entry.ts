@@ -14,6 +14,7 @@ const serverId = new RegExp(`^${SERVER_ID_PATTERN}$`);
 const ipAddress = /^(\d{1,3}(\.\d{1,3}){3}|[\da-f]{0,4}:[\da-f:.]{2,40})$/i;
 
 const required = new Set<string>(REQUIRED_ENTRY_FIELDS);
+const requiredOfAddress = new Set(['IP', 'Port', 'SQPPort', 'SQPStatus']);
 // A newer master may use values that this release does not know, so an enumerated field is read as short text.
 const entrySchemas = Object.entries<FieldSchema>(ENTRY_FIELDS).map(
   ([name, schema]): [string, FieldSchema] => [
@@ -21,7 +22,7 @@ const entrySchemas = Object.entries<FieldSchema>(ENTRY_FIELDS).map(
     'enum' in schema ? {...schema, enum: undefined, maxLength: 32} : schema,
   ],
 );
-const addressSchemas = entrySchemas.filter(([name]) => ['IP', 'Port', 'SQPPort', 'SQPStatus'].includes(name));
+const addressSchemas = entrySchemas.filter(([name]) => requiredOfAddress.has(name) || name === 'IsOfficial');
 
 export function isServerId(value: unknown): value is string {
   return typeof value === 'string' && serverId.test(value);
@@ -29,12 +30,12 @@ export function isServerId(value: unknown): value is string {
 
 /** The known fields of an entry, held to a heartbeat's rules; or the name of the first field that is bad. */
 export function readEntry(raw: Record<string, unknown>): ListEntry | string {
-  const entry = readFields(raw, entrySchemas);
+  const entry = readFields(raw, entrySchemas, required);
   if (typeof entry === 'string') return entry;
   if (raw.Addresses !== undefined && raw.Addresses !== null) {
     if (!Array.isArray(raw.Addresses)) return 'Addresses';
     const addresses = raw.Addresses.map(
-      (address) => isObject(address) && readFields(address, addressSchemas),
+      (address) => isObject(address) && readFields(address, addressSchemas, requiredOfAddress),
     );
     if (!addresses.every(isObject)) return 'Addresses';
     entry.Addresses = addresses;
@@ -58,6 +59,7 @@ function isSame(a: unknown, b: unknown): boolean {
 function readFields(
   raw: Record<string, unknown>,
   schemas: [string, FieldSchema][],
+  required: Set<string>,
 ): Record<string, unknown> | string {
   const fields: Record<string, unknown> = {};
   for (const [name, schema] of schemas) {

@@ -12,6 +12,9 @@ export function enforcer(files: AccessFiles, registry: Registry): () => Promise<
   let applied: Partial<Pick<AccessFiles, 'whitelist' | 'bans'>> = {};
   return async () => {
     const {whitelist, bans} = files;
+    // A new epoch may be a restored backup, which holds servers that have been banned or lost their key since.
+    const epoch = registry.unvettedEpoch;
+    if (epoch !== undefined) applied = {};
     if (bans !== applied.bans && !bans.isEmpty) {
       const isBanned = ({endpoint, id}: Server): boolean =>
         (bans.ofServer(endpoint, id) ?? bans.ofAddress(splitHostPort(endpoint)?.host ?? '')) !== undefined;
@@ -26,5 +29,6 @@ export function enforcer(files: AccessFiles, registry: Registry): () => Promise<
       );
     }
     applied = {whitelist, bans};
+    if (epoch !== undefined) await registry.noteVetted(epoch);
   };
 }

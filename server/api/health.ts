@@ -1,7 +1,9 @@
 import type {Logger} from 'pino';
 import type {CheckStatus} from '../../protocol/list.ts';
 import type {AccessFiles} from '../access/access-files.ts';
+import type {Family} from '../checker/cut-off.ts';
 import {failureLog} from '../log.ts';
+import {findCheckers} from '../registry/checkers.ts';
 import type {Registry} from '../registry/registry.ts';
 
 /** A survey is reused for this many times its own duration, which bounds what a flood of requests costs. */
@@ -12,7 +14,8 @@ interface Survey {
   servers?: Record<CheckStatus | 'total', number>;
   database: {alive: boolean};
   publisher: {alive: boolean};
-  checker: {alive: boolean};
+  /** `cutOff` names the IP families that a checker cannot reach, if there are any. */
+  checker: {alive: boolean; cutOff?: Family[]};
 }
 
 /** The body of `GET /health`. */
@@ -43,7 +46,11 @@ export class Health {
     const survey = await this.survey();
     const {whitelist, problems} = this.#files;
     const isWell =
-      survey.database.alive && survey.publisher.alive && survey.checker.alive && problems.size === 0;
+      survey.database.alive &&
+      survey.publisher.alive &&
+      survey.checker.alive &&
+      !survey.checker.cutOff &&
+      problems.size === 0;
     return {
       status: isWell ? 'ok' : 'degraded',
       uptimeSeconds: Math.floor(process.uptime()),
@@ -64,12 +71,13 @@ export class Health {
     this.#reuseUntilMs = Infinity;
     try {
       const {members} = this.#registry;
+      const {alive, cutOff} = await findCheckers(members);
       const counts = await this.#registry.countByStatus();
       return {
         servers: {total: counts.online + counts.pending + counts.offline, ...counts},
         database: {alive: true},
         publisher: {alive: (await members.alive('publisher')).length > 0},
-        checker: {alive: (await members.alive('checker')).length > 0},
+        checker: {alive: alive.length > 0, ...(cutOff.length > 0 && {cutOff})},
       };
     } catch (error) {
       this.#logFailure(error);

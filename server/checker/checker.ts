@@ -1,15 +1,18 @@
 import {isDeepStrictEqual} from 'node:util';
-import {isQueryProtocol} from '../../protocol/query-protocols.ts';
 import {isChecked} from '../model/lifecycle.ts';
 import type {Check, Server} from '../model/server.ts';
 import type {ServerSink} from '../registry/server-feed.ts';
+import {FAMILIES, type Family, findCutOff} from './cut-off.ts';
 import type {ProbeResult, ProbeTarget} from './probe.ts';
 import {isOwnShare} from './share.ts';
+import {isAnotherServersAnswer, isSameTarget, toWatched, type Watched} from './watched.ts';
 import {Wheel} from './wheel.ts';
 
 const MAX_IN_FLIGHT = 8192;
 /** The most probes that may start in one tick. The answers to more would overflow the socket's buffer. */
 const MAX_BURST = 768;
+/** A server that may have shut down is asked this often, since it can go on answering for a moment. */
+const ASK_LEAVING_EVERY_MS = 1000;
 
 export interface CheckResult {
   endpoint: string;
@@ -20,29 +23,23 @@ interface CheckerOptions {
   name: string;
   intervalMs: number;
   failureThreshold: number;
-  probe: (target: ProbeTarget) => Promise<ProbeResult>;
-}
-
-interface Watched extends ProbeTarget {
-  endpoint: string;
-  /** The verdict that the database has. */
-  stored: Check;
-  isOwn: boolean;
-  isInFlight: boolean;
-  failures: number;
+  /** The attempts share one timeout. */
+  probe: (target: ProbeTarget, attempts: number) => Promise<ProbeResult>;
 }
 
 /** Decides whom to ask when, and what the answers mean. It learns of servers from a `ServerFeed`. */
 export class Checker implements ServerSink {
   readonly #options: CheckerOptions;
   readonly #watched = new Map<string, Watched>();
+  readonly #leaving = new Set<Watched>();
   readonly #waiting = new Set<Watched>();
   readonly #burst = new Set<Watched>();
-  readonly #unsaved = new Map<string, CheckResult>();
+  readonly #unsaved = new Map<Watched, Check>();
   readonly #wheel: Wheel<Watched>;
   /** The servers that the feed has not named again since it restarted. */
   #unconfirmed = new Set<string>();
-  #others: string[] = [];
+  #others: Record<Family, string[]> = {IPv4: [], IPv6: []};
+  #cutOff: Family[] = [];
   #inFlight = 0;
 
   constructor(options: CheckerOptions) {
@@ -57,12 +54,12 @@ export class Checker implements ServerSink {
   take(endpoint: string, server: Server | undefined): void {
     this.#unconfirmed.delete(endpoint);
     const known = this.#watched.get(endpoint);
-    if (known && isChecked(server) && isSameTarget(known, server)) {
-      known.stored = server.check;
-      return;
-    }
-    if (known) this.#forget(known);
-    if (isChecked(server)) this.#watch(server);
+    if (known && !(isChecked(server) && isSameTarget(known, server))) this.#forget(known);
+    if (!isChecked(server)) return;
+    const watched = this.#watched.get(endpoint) ?? this.#watch(server);
+    watched.stored = server.check;
+    if (server.lifetime === 'leaving') this.#leaving.add(watched);
+    else this.#leaving.delete(watched);
   }
 
   /** Tells the checker that a read of the feed is complete. */
@@ -71,17 +68,30 @@ export class Checker implements ServerSink {
     this.#send();
   }
 
-  /** Splits the servers with the other live checkers. */
-  shareWith(names: string[]): void {
-    const others = names.filter((name) => name !== this.#options.name);
-    if (others.join() === this.#others.join()) return;
+  /** Splits the servers of each IP family with the other checkers that can reach it. */
+  shareWith(able: Record<Family, string[]>): void {
+    const others = {...able};
+    for (const family of FAMILIES)
+      others[family] = able[family].filter((name) => name !== this.#options.name);
+    if (isDeepStrictEqual(others, this.#others)) return;
     this.#others = others;
     for (const server of this.#watched.values()) this.#claim(server);
   }
 
+  /** Gives the IP families that this checker cannot reach. It calls none of their servers offline. */
+  findCutOff(): Family[] {
+    this.#cutOff = findCutOff(
+      [...this.#watched.values()].filter(({isOwn, stored}) => isOwn && stored.status === 'online'),
+    );
+    return this.#cutOff;
+  }
+
   /** Asks the servers whose turn has come, and gives the milliseconds until the next ones'. */
   tick(nowMs = performance.now()): number {
-    for (const server of this.#wheel.due(nowMs)) {
+    const leaving = [...this.#leaving].filter(
+      ({askedMs}) => performance.now() - askedMs >= ASK_LEAVING_EVERY_MS,
+    );
+    for (const server of [...leaving, ...this.#wheel.due(nowMs)]) {
       if (server.isOwn && !server.isInFlight) this.#waiting.add(server);
     }
     this.#burst.clear();
@@ -91,34 +101,35 @@ export class Checker implements ServerSink {
 
   /** Hands over the verdicts that the database lacks. If `record` fails, they are kept for the next try. */
   async save(record: (results: CheckResult[]) => Promise<void>): Promise<void> {
-    const results = [...this.#unsaved.values()];
-    await record(results);
-    for (const result of results) {
-      if (this.#unsaved.get(result.endpoint) === result) this.#unsaved.delete(result.endpoint);
-    }
+    const offline = [...this.#unsaved].flatMap(([server, {status}]) => (status === 'offline' ? server : []));
+    if (offline.length > 0) this.findCutOff();
+    for (const server of offline) if (this.#cutOff.includes(server.family)) this.#unsaved.delete(server);
+    const verdicts = [...this.#unsaved];
+    await record(verdicts.map(([{endpoint}, check]) => ({endpoint, check})));
+    for (const [server, check] of verdicts)
+      if (this.#unsaved.get(server) === check) this.#unsaved.delete(server);
   }
 
-  #watch({endpoint, listing, check}: Server): void {
-    if (!isQueryProtocol(listing.QueryProtocol)) return;
-    const target = {host: listing.IP, port: listing.SQPPort, protocol: listing.QueryProtocol};
-    const server = {...target, endpoint, stored: check, isOwn: false, isInFlight: false, failures: 0};
-    this.#watched.set(endpoint, server);
+  #watch(stored: Server): Watched {
+    const server = toWatched(stored);
+    this.#watched.set(server.endpoint, server);
     this.#wheel.add(server);
     this.#claim(server);
+    return server;
   }
 
   #claim(server: Watched): void {
     const wasOwn = server.isOwn;
-    server.isOwn = isOwnShare(server.endpoint, this.#options.name, this.#others);
-    if (!server.isOwn) server.failures = 0;
-    else if (!wasOwn && !server.isInFlight && server.stored.status === 'pending') this.#waiting.add(server);
+    server.isOwn = isOwnShare(server.endpoint, this.#options.name, this.#others[server.family]);
+    if (wasOwn || !server.isOwn) return;
+    // A checker that is cut off must not take the servers that it has yet to ask for a sign that it is well.
+    server.failures = this.#cutOff.includes(server.family) ? 1 : 0;
+    if (!server.isInFlight && server.stored.status === 'pending') this.#waiting.add(server);
   }
 
   #forget(server: Watched): void {
     this.#watched.delete(server.endpoint);
-    this.#unsaved.delete(server.endpoint);
-    this.#waiting.delete(server);
-    this.#wheel.delete(server);
+    for (const group of [this.#unsaved, this.#leaving, this.#waiting, this.#wheel]) group.delete(server);
   }
 
   #send(): void {
@@ -128,33 +139,36 @@ export class Checker implements ServerSink {
       this.#burst.add(server);
       this.#inFlight++;
       server.isInFlight = true;
-      void this.#options.probe(server).then((result) => {
+      server.askedMs = performance.now();
+      const attempts = this.#leaving.has(server) ? this.#options.failureThreshold : 1;
+      void this.#options.probe(server, attempts).then((result) => {
         server.isInFlight = false;
         const isBurstHalved = this.#burst.delete(server) && this.#burst.size === MAX_BURST / 2;
         // Refilling in batches keeps a long queue from being walked once for each answer.
         if (--this.#inFlight === MAX_IN_FLIGHT / 2 || isBurstHalved) this.#send();
-        if (this.#watched.get(server.endpoint) === server) this.#judge(server, result);
+        if (this.#watched.get(server.endpoint) === server) this.#judge(server, result, attempts);
       });
     }
   }
 
-  #judge(server: Watched, result: ProbeResult): void {
+  #judge(server: Watched, result: ProbeResult, attempts: number): void {
     if (result.kind === 'inconclusive') return;
-    server.failures = result.kind === 'answered' ? 0 : server.failures + 1;
-    if (result.kind !== 'answered' && server.failures < this.#options.failureThreshold) return;
-    const status = result.kind === 'answered' ? 'online' : 'offline';
-    const liveFields = result.kind === 'answered' ? result.liveFields : undefined;
-    const {endpoint, stored} = server;
-    const latest = this.#unsaved.get(endpoint)?.check ?? stored;
-    if (latest.status === status && isDeepStrictEqual(latest.liveFields, liveFields)) return;
-    this.#unsaved.set(endpoint, {endpoint, check: {targetVersion: stored.targetVersion, status, liveFields}});
+    if (result.kind === 'answered' && !isAnotherServersAnswer(server, result.info?.Port, this.#watched)) {
+      server.failures = 0;
+      server.hasStatedOwnPort ||= result.info?.Port === server.gamePort;
+      this.#decide(server, {status: 'online', liveFields: result.liveFields});
+    } else if (this.#cutOff.includes(server.family)) {
+      // Failures do not add up meanwhile, or the servers that are asked last after the repair would go offline.
+      server.failures = 1;
+    } else if ((server.failures += attempts) >= this.#options.failureThreshold) {
+      this.#decide(server, {status: 'offline', liveFields: undefined});
+    }
   }
-}
 
-function isSameTarget({stored, protocol, port}: Watched, {check, listing}: Server): boolean {
-  return (
-    stored.targetVersion === check.targetVersion &&
-    protocol === listing.QueryProtocol &&
-    port === listing.SQPPort
-  );
+  #decide(server: Watched, {status, liveFields}: Omit<Check, 'targetVersion'>): void {
+    const latest = this.#unsaved.get(server) ?? server.stored;
+    const hasLeft = status === 'offline' && this.#leaving.has(server);
+    if (latest.status === status && isDeepStrictEqual(latest.liveFields, liveFields) && !hasLeft) return;
+    this.#unsaved.set(server, {targetVersion: server.stored.targetVersion, status, liveFields});
+  }
 }

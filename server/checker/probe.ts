@@ -20,8 +20,13 @@ export type ProbeResult =
 const COUNT_NAMES = ['Players', 'MaxPlayers', 'Bots'] as const;
 const SERVERS_FAULTS: unknown[] = ['timeout', 'bad_reply', 'unreachable', 'no_connection'];
 
-export function probe(client: QueryClient, target: ProbeTarget, timeoutMs: number): Promise<ProbeResult> {
-  return client.query(target, {protocol: target.protocol, timeoutMs, attempts: 1}).then(
+export function probe(
+  client: QueryClient,
+  target: ProbeTarget,
+  timeoutMs: number,
+  attempts = 1,
+): Promise<ProbeResult> {
+  return client.query(target, {protocol: target.protocol, timeoutMs, attempts}).then(
     ({info}) => ({kind: 'answered', liveFields: trustedCounts(info), info}),
     (error: unknown) => {
       // A server that answers with an error is there all the same.

@@ -1,6 +1,6 @@
 import {hash} from 'node:crypto';
 import {formatEndpoint} from '../../protocol/address.ts';
-import type {StatusHeartbeat} from '../../protocol/heartbeat.ts';
+import type {ShutdownHeartbeat, StatusHeartbeat} from '../../protocol/heartbeat.ts';
 import {inRanges, networkOf, siteOf, specialRange} from '../../protocol/ip.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {serverId} from '../../protocol/server-id.ts';
@@ -8,7 +8,7 @@ import {harmless} from '../../protocol/text.ts';
 import type {AccessFiles} from '../access/access-files.ts';
 import type {Ban} from '../access/bans.ts';
 import type {CountryOf} from '../access/countries.ts';
-import type {Listing, Posted, StatusPost} from '../model/server.ts';
+import type {Listing, Posted, ShutdownPost, StatusPost} from '../model/server.ts';
 import type {Settings} from '../settings/definitions.ts';
 
 /** An address that may list servers. */
@@ -20,6 +20,8 @@ export interface Sender {
 
 /** What the master already knows of a server that does not post for itself, such as a copy from the primary. */
 export type Known = Partial<Omit<Posted, 'listing'>> & {listing?: Partial<Listing>};
+
+const LIFETIMES = {timed: 'timed', mapLoad: 'event', mapEnd: 'ended'} as const;
 
 type Access = Pick<AccessFiles, 'whitelist' | 'bans'>;
 
@@ -49,6 +51,11 @@ export class Admission {
     return {ip, network: networkOf(ip), isHosting: inRanges(ip, this.#settings.hostingRanges)};
   }
 
+  shutdown({ip}: Sender, {port, secret}: ShutdownHeartbeat): ShutdownPost {
+    const endpoint = formatEndpoint(ip, port);
+    return {shutdown: {endpoint, id: secret && serverId(endpoint, secret)}};
+  }
+
   /** Throws a `Refusal` for a banned server. */
   post({ip, network, isHosting}: Sender, heartbeat: StatusHeartbeat, known?: Known): StatusPost {
     const {fields, apiKey} = heartbeat;
@@ -57,12 +64,13 @@ export class Admission {
     const server: Posted = {
       endpoint,
       id: serverId(endpoint, heartbeat.secret),
+      hasSecret: heartbeat.secret !== undefined,
       site: siteOf(ip),
       network,
       detailsRevision: details === undefined ? undefined : revisionOf(details),
       keyHash: apiKey === undefined ? undefined : this.#access.whitelist.hashOf(apiKey),
       isOfficialOnPrimary: false,
-      lifetime: heartbeat.event === 'timed' ? 'timed' : 'event',
+      lifetime: LIFETIMES[heartbeat.event],
       ...known,
       listing: {IP: ip, ...fields, Country: this.#countryOf(ip), ...known?.listing},
     };

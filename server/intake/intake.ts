@@ -30,12 +30,14 @@ export class Intake {
   /** Resolves after the commit. */
   async take(sender: Sender, heartbeat: Heartbeat, known?: Known): Promise<SuccessReply> {
     if (heartbeat.event === 'shutdown') {
-      await this.#registry.post({shutdown: {endpoint: formatEndpoint(sender.ip, heartbeat.port)}});
+      const outcome = await this.#registry.post(this.#admission.shutdown(sender, heartbeat));
+      if (outcome.kind === 'reserved') throw notOwner(outcome.waitMs);
       return this.#success([]);
     }
     const post = this.#admission.post(sender, heartbeat, known);
     const outcome = await this.#registry.post(post);
     if (outcome.kind === 'refused') throw capRefusal(outcome.cap, post.server);
+    if (outcome.kind === 'reserved') throw notOwner(outcome.waitMs);
     const warnings = [...heartbeat.warnings];
     if (heartbeat.apiKey !== undefined && post.server.keyHash === undefined) warnings.push(UNKNOWN_KEY);
     if (outcome.kind === 'listed' && outcome.server.check.status === 'offline')
@@ -50,6 +52,14 @@ export class Intake {
     if (warnings.length > 0) reply.warnings = warnings;
     return reply;
   }
+}
+
+function notOwner(waitMs: number): Refusal {
+  const seconds = Math.ceil(waitMs / 1000);
+  const message =
+    'A server at this address and Port was posted with another Secret, and only that Secret may change or remove it. ' +
+    `If it has stopped posting, its place is free in ${seconds} s.`;
+  return new Refusal('not_owner', message, seconds);
 }
 
 function capRefusal({setting, limit}: Cap, {site, network}: Posted): Refusal {

@@ -30,8 +30,12 @@ export const MIGRATIONS: Migration[] = [
           queryProtocol: "SUBSTR(target, 1, INSTR(target, ' ') - 1)",
           queryPort: "SUBSTR(target, INSTR(target, ' ') + 1)",
           liveFields: 'liveCounts',
+          // A day for a server that posted an event, and a hundred years for a copy.
+          keptByAnswersMs:
+            "CASE lifetime WHEN 'event' THEN 86400000 WHEN 'copy' THEN 3153600000000 ELSE 0 END",
         },
       },
+      muster_state: {columns: {vettedEpoch: 'epoch'}},
       muster_last_posts: {from: 'muster_servers', columns: {postedMs: 'seenMs'}},
     },
   },

@@ -4,8 +4,17 @@ import {CHECK_STATUSES, type ListedAddress} from '../../protocol/list.ts';
 import type {Entry} from '../../publisher/feed.ts';
 import {isListed, isOfficial, type Server} from './server.ts';
 
+/**
+ * The servers that make up the entry of one ID, best first. Anyone who learns a Secret can add an address to its
+ * entry, so an official entry shows only the addresses that posted a key.
+ */
+export function shownServers(sameId: Server[]): Server[] {
+  const listed = sameId.filter(isListed);
+  return (listed.some(isOfficial) ? listed.filter(isOfficial) : listed).sort(byBestAddress);
+}
+
 /** Sorts online first, then IPv4, then the newest, since a server that moved leaves its old address behind. */
-export function byBestAddress(one: Server, other: Server): number {
+function byBestAddress(one: Server, other: Server): number {
   return (
     CHECK_STATUSES.indexOf(one.check.status) - CHECK_STATUSES.indexOf(other.check.status) ||
     Number(isIPv6(one.listing.IP)) - Number(isIPv6(other.listing.IP)) ||
@@ -37,6 +46,7 @@ export function looksDifferent(before: Server | undefined, after: Server | undef
   return JSON.stringify(entryOf(before)) !== JSON.stringify(entryOf(after));
 }
 
-function addressOf({listing: {IP, Port, SQPPort}, check}: Server): ListedAddress {
-  return {IP, Port, SQPPort, SQPStatus: check.status};
+function addressOf(server: Server): ListedAddress {
+  const {IP, Port, SQPPort} = server.listing;
+  return {IP, Port, SQPPort, SQPStatus: server.check.status, ...(isOfficial(server) && {IsOfficial: true})};
 }

@@ -1,22 +1,36 @@
 // Every rule on when a server is listed, hidden, kept or removed. docs/architecture.md has them as a table.
-// Each function gives the server as it is afterwards, or undefined if it is removed.
+// Each function whose name starts with "after" gives the server as it is then, or undefined if it is removed.
+import {transportOf} from '../../protocol/query-protocols.ts';
 import {type Check, isListed, isOfficial, type Lifetime, type Posted, type Server} from './server.ts';
 
-/** For how long after its last post a server stays because it is not offline. */
-export const KEPT_BY_ANSWERS_MS: Record<Lifetime, number> = {
+const DAY_MS = 24 * 60 * 60_000;
+const KEPT_BY_ANSWERS_MS: Record<Lifetime, number> = {
   timed: 0,
-  event: 24 * 60 * 60_000,
-  copy: Number.MAX_SAFE_INTEGER,
+  event: DAY_MS,
+  ended: DAY_MS,
+  copy: 36_500 * DAY_MS,
+  leaving: 0,
   stopped: 0,
 };
+export const LONG_MATCH_MS = 60 * 60_000;
 const KEEP_PROBING_AFTER_DELISTING_MS = 10 * 60_000;
+/** This is less than a timeout, so that a server that restarts with a new Secret is back within one. */
+const OWNERSHIP_TIMEOUTS = 0.75;
 
 export interface Circumstances {
   nowMs: number;
   timeoutMs: number;
   isSecondTier: boolean;
+  /** Whether a checker is running, and can reach the network. */
+  hasChecker: boolean;
   /** A `targetVersion` that no earlier check has had. */
   nextVersion: number;
+}
+
+/** For how much longer a server is reserved for its Secret, against a post with the ID `id`. 0 means not at all. */
+export function reservedForMs(server: Server, id: string | undefined, now: Circumstances): number {
+  if (!server.hasSecret || server.id === id || !isListed(server)) return 0;
+  return Math.max(0, server.postedMs + OWNERSHIP_TIMEOUTS * now.timeoutMs - now.nowMs);
 }
 
 export function afterPost(server: Server | undefined, post: Posted, now: Circumstances): Server {
@@ -26,53 +40,110 @@ export function afterPost(server: Server | undefined, post: Posted, now: Circums
     // The server's own post wins, but only the primary has seen its key.
     return {...server, isOfficialOnPrimary: isSameId && post.isOfficialOnPrimary};
   }
-  const isSameTarget =
-    server?.lifetime !== 'stopped' &&
-    server?.listing.QueryProtocol === post.listing.QueryProtocol &&
-    server.listing.SQPPort === post.listing.SQPPort;
   return {
     ...post,
     isOfficialOnPrimary: isCopy ? post.isOfficialOnPrimary : isSameId && server.isOfficialOnPrimary,
     postedMs: now.nowMs,
-    check: isSameTarget ? server.check : {targetVersion: now.nextVersion, status: 'pending'},
+    keptByAnswersMs: keptByAnswersMs(post),
+    check: checkAfterPost(server, post, now),
   };
+}
+
+function checkAfterPost(server: Server | undefined, post: Posted, now: Circumstances): Check {
+  if (!server || server.lifetime === 'stopped' || !hasSameTarget(server, post))
+    return {targetVersion: now.nextVersion, status: canBeAsked(post) ? 'pending' : 'online'};
+  // With no checker to renew them, the counts of the last answer are older than those just posted.
+  return now.hasChecker || !server.check.liveFields ? server.check : {...server.check, liveFields: undefined};
+}
+
+function keptByAnswersMs(server: Posted): number {
+  return canBeAsked(server) ? KEPT_BY_ANSWERS_MS[server.lifetime] : 0;
 }
 
 export function outranksCopy(server: Server): boolean {
   return server.lifetime === 'stopped' || (server.lifetime !== 'copy' && isListed(server));
 }
 
+/**
+ * Two servers name one query port, where only one process can answer. If this one's match has ended, the answers
+ * are taken to be the other's. If it is in a match, it may have crashed or may share the other's process, so the
+ * answers keep it only for as long as a match can be expected to last.
+ */
+export function afterSharingQueryPort(server: Server, other: Server): Server {
+  const isShared = hasSameTarget(server, other) && server.listing.Port !== other.listing.Port;
+  if (!isShared || !isListed(other) || other.postedMs === server.postedMs) return server;
+  const isFollowed = other.postedMs > server.postedMs;
+  if (server.lifetime === 'ended' && (isFollowed || other.lifetime !== 'ended'))
+    return {...server, keptByAnswersMs: 0};
+  if (!isFollowed || other.lifetime !== 'event' || server.keptByAnswersMs <= LONG_MATCH_MS) return server;
+  return {...server, keptByAnswersMs: LONG_MATCH_MS};
+}
+
 export function afterShutdown(server: Server, {nowMs, isSecondTier}: Circumstances): Server | undefined {
-  return isSecondTier ? {...server, lifetime: 'stopped', postedMs: nowMs, hiddenMs: nowMs} : undefined;
+  if (!isSecondTier) return undefined;
+  return {...server, lifetime: 'stopped', keptByAnswersMs: 0, postedMs: nowMs, hiddenMs: nowMs};
 }
 
-export function afterPrimaryKeptIt(server: Server, {nowMs}: Circumstances): Server {
-  return server.lifetime === 'copy' ? {...server, postedMs: nowMs} : server;
+/** A `shutdown` that lacks the server's Secret may be its own or a neighbour's, so the checker decides. */
+export function afterUnprovenShutdown(server: Server): Server {
+  return canBeAsked(server) ? {...server, lifetime: 'leaving', keptByAnswersMs: 0} : server;
 }
 
-export function afterPrimaryDroppedIt(server: Server): Server | undefined {
-  return server.lifetime === 'copy' ? undefined : {...server, isOfficialOnPrimary: false};
+export function afterPrimaryKeptIt(server: Server, now: Circumstances): Server {
+  if (server.lifetime !== 'copy') return server;
+  return {...server, postedMs: now.nowMs, keptByAnswersMs: keptByAnswersMs(server)};
+}
+
+/** The primary's list, whose Epoch is `primaryEpoch`, lacks the server. */
+export function afterPrimaryLacksIt(server: Server, primaryEpoch: string): Server | undefined {
+  if (server.lifetime !== 'copy') return {...server, isOfficialOnPrimary: false};
+  if (server.primaryEpoch === primaryEpoch) return undefined;
+  // In a new Epoch the primary has lost its data, and this copy may be the only record of a live server.
+  return server.keptByAnswersMs > DAY_MS ? {...server, keptByAnswersMs: DAY_MS} : server;
 }
 
 export function isChecked(server: Server | undefined): server is Server {
-  return server !== undefined && server.lifetime !== 'stopped';
+  return server !== undefined && server.lifetime !== 'stopped' && canBeAsked(server);
 }
 
-export function afterCheck(server: Server, check: Check): Server {
+export function afterCheck(server: Server, check: Check, now: Circumstances): Server | undefined {
   if (!isChecked(server) || check.targetVersion !== server.check.targetVersion) return server;
+  if (server.lifetime === 'leaving' && check.status === 'offline') return afterShutdown(server, now);
   return {...server, check, hiddenMs: check.status === 'online' ? undefined : server.hiddenMs};
 }
 
 export function afterTimePassed(server: Server, {nowMs, timeoutMs}: Circumstances): Server | undefined {
   const silenceMs = nowMs - server.postedMs;
   if (silenceMs < timeoutMs) return server;
-  if (silenceMs >= KEPT_BY_ANSWERS_MS[server.lifetime]) return undefined;
+  if (silenceMs >= server.keptByAnswersMs) return undefined;
   if (server.check.status !== 'offline') return server;
   if (server.hiddenMs === undefined) return {...server, hiddenMs: nowMs};
   return nowMs - server.hiddenMs < KEEP_PROBING_AFTER_DELISTING_MS ? server : undefined;
 }
 
+/** The clock moved by `gapMs` while no API was listening. That may be a step of the clock, so it does not count. */
+export function afterUnwatchedTime(server: Server, gapMs: number): Server {
+  if (server.keptByAnswersMs === 0) return server;
+  return {
+    ...server,
+    keptByAnswersMs: Math.max(server.keptByAnswersMs + gapMs, Math.min(server.keptByAnswersMs, DAY_MS)),
+    hiddenMs: server.hiddenMs && server.hiddenMs + gapMs,
+  };
+}
+
 /** Whether a server is removed to make room for a newcomer, when its address or the whole list is full. */
-export function givesWay(server: Server, full: 'address' | 'list'): boolean {
-  return !isListed(server) || (full === 'list' && server.check.status === 'offline' && !isOfficial(server));
+export function givesWay(server: Server, {nowMs, timeoutMs}: Circumstances): boolean {
+  if (!isListed(server)) return true;
+  const isOver =
+    server.lifetime === 'ended' || (server.lifetime === 'event' && nowMs - server.postedMs >= timeoutMs);
+  const sharesQueryPort = canBeAsked(server) && server.keptByAnswersMs <= LONG_MATCH_MS;
+  return (isOver && sharesQueryPort) || (server.check.status === 'offline' && !isOfficial(server));
+}
+
+function canBeAsked({listing}: Posted): boolean {
+  return transportOf(listing.QueryProtocol) !== 'none';
+}
+
+function hasSameTarget({listing: one}: Posted, {listing: other}: Posted): boolean {
+  return one.IP === other.IP && one.QueryProtocol === other.QueryProtocol && one.SQPPort === other.SQPPort;
 }

@@ -5,11 +5,20 @@ import type {CheckStatus, ListEntry} from '../../protocol/list.ts';
 export type Listing = Omit<ListedFields, 'QueryProtocol'> &
   Pick<ListEntry, 'IP' | 'Country' | 'QueryProtocol'>;
 
-/**
- * Which rule keeps a server on the list. Its last post was a `timed` heartbeat or a map `event`; or it is a `copy`
- * from the primary's list; or it has `stopped`, and is remembered so that such a copy cannot bring it back.
- */
-export type Lifetime = 'timed' | 'event' | 'copy' | 'stopped';
+/** Which rule keeps a server on the list. */
+export type Lifetime =
+  /** Its last post was a plain heartbeat. */
+  | 'timed'
+  /** Its last post was `mapLoad`. */
+  | 'event'
+  /** Its last post was `mapEnd`. */
+  | 'ended'
+  /** It was taken from the primary's list. */
+  | 'copy'
+  /** A `shutdown` came without its Secret, and the checker is finding out whether it has gone. */
+  | 'leaving'
+  /** It has shut down, and is remembered so that a stale copy cannot bring it back. */
+  | 'stopped';
 
 /** What the checker found out. */
 export interface Check {
@@ -25,6 +34,7 @@ export interface Server {
   /** The address that it posts from and its `Port`, which together identify it. */
   endpoint: string;
   id: string;
+  hasSecret: boolean;
   /** The units that the caps count: both are the IPv4 address, or else the IPv6 /48 and /64. */
   site: string;
   network: string;
@@ -33,15 +43,19 @@ export interface Server {
   /** A hash of the whitelisted key that it posted. */
   keyHash?: string | undefined;
   isOfficialOnPrimary: boolean;
+  /** For a copy, the Epoch of the last list of the primary's that held it. */
+  primaryEpoch?: string | undefined;
   lifetime: Lifetime;
   postedMs: number;
+  /** For how long after its last post it stays because it is not offline. */
+  keptByAnswersMs: number;
   /** When it left the list, if it is still remembered. */
   hiddenMs?: number | undefined;
   check: Check;
 }
 
 /** All of a server that does not depend on its past. */
-export type Posted = Omit<Server, 'postedMs' | 'hiddenMs' | 'check'>;
+export type Posted = Omit<Server, 'postedMs' | 'keptByAnswersMs' | 'hiddenMs' | 'check'>;
 
 /** An admitted heartbeat, or a copy from the primary's list. */
 export interface StatusPost {
@@ -55,7 +69,8 @@ export interface StatusPost {
 }
 
 export interface ShutdownPost {
-  shutdown: Pick<Server, 'endpoint'>;
+  /** `id` is that of the Secret which came with the shutdown, if one did. */
+  shutdown: {endpoint: string; id?: string | undefined};
 }
 
 export type Post = StatusPost | ShutdownPost;

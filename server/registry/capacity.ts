@@ -1,7 +1,8 @@
+import type {ExpiringSet} from '../../common/expiring-set.ts';
 import {givesWay} from '../model/lifecycle.ts';
 import {isOfficial, type StatusPost} from '../model/server.ts';
 import type {Edit} from './edit.ts';
-import {IS_HIDDEN, IS_UNOFFICIAL_AND_OFFLINE} from './rows.ts';
+import {MAY_GIVE_WAY} from './rows.ts';
 
 export type Caps = Record<
   'maxServers' | 'maxServersPerIP' | 'maxServersPerIPv6Site' | 'maxServersPerHostingIP',
@@ -20,15 +21,21 @@ export interface Cap {
 export class Capacity {
   readonly #edit: Edit;
   readonly #caps: Caps;
-  readonly #newcomers: StatusPost[];
+  readonly #evicted: ExpiringSet;
+  #newcomers: StatusPost[] = [];
   /** The servers of each site and network, as they were before the edit. */
   readonly #counts = new Map<string, number>();
   readonly #candidates = new Map<string, string[]>();
 
-  /** Knowing all the edit's `newcomers` lets one query count for them all. */
-  constructor(edit: Edit, caps: Caps, newcomers: StatusPost[]) {
+  /** `evicted` remembers, from edit to edit, the endpoints that had to give way because they were offline. */
+  constructor(edit: Edit, caps: Caps, evicted: ExpiringSet) {
     this.#edit = edit;
     this.#caps = caps;
+    this.#evicted = evicted;
+  }
+
+  /** Knowing all the edit's newcomers lets one query count for them all. */
+  expect(newcomers: StatusPost[]): void {
     this.#newcomers = newcomers;
   }
 
@@ -39,13 +46,12 @@ export class Capacity {
     for (const [scope, cap] of this.#addressCaps(newcomer)) {
       const name = server[scope];
       if ((this.#counts.get(name) ?? 0) + this.#edit.growth(name) < cap.limit) continue;
-      const condition = `site = ? AND ${scope} = ? AND ${IS_HIDDEN} ORDER BY hiddenMs`;
-      if (!(await this.#evict('address', condition, server.site, name))) return cap;
+      if (!(await this.#evictFor(server.endpoint, `site = ? AND ${scope} = ?`, server.site, name)))
+        return cap;
     }
     const {maxServers} = this.#caps;
     if (this.#edit.state.serverCount < maxServers) return undefined;
-    const condition = `${IS_HIDDEN} OR (${IS_UNOFFICIAL_AND_OFFLINE}) ORDER BY hiddenMs DESC, postedMs`;
-    if ((await this.#evict('list', condition)) || isOfficial(server)) return undefined;
+    if ((await this.#evictFor(server.endpoint, '1')) || isOfficial(server)) return undefined;
     return {setting: 'maxServers', limit: maxServers};
   }
 
@@ -76,16 +82,21 @@ export class Capacity {
     }
   }
 
-  /** Removes the first server that meets the SQL condition and gives way. Gives whether there was one. */
-  async #evict(full: 'address' | 'list', condition: string, ...values: string[]): Promise<boolean> {
+  /** Removes one server that meets the SQL condition and gives way. Gives whether there was one. */
+  async #evictFor(newcomer: string, condition: string, ...values: string[]): Promise<boolean> {
+    const search = `${condition} AND ${MAY_GIVE_WAY} ORDER BY hiddenMs DESC, postedMs LIMIT ?`;
     const endpoints =
       this.#candidates.get(values.join()) ??
-      (await this.#edit.load(`${condition} LIMIT ?`, ...values, this.#newcomers.length + 8));
+      (await this.#edit.load(search, ...values, this.#newcomers.length + 8));
     this.#candidates.set(values.join(), endpoints);
+    // Offline servers that keep posting would otherwise evict each other in turn, and each come back as pending.
+    const mayEvictListed = !this.#evicted.has(newcomer);
     const evicted = endpoints
       .map((endpoint) => this.#edit.get(endpoint))
-      .find((one) => one && givesWay(one, full));
-    if (evicted) this.#edit.set(evicted.endpoint, undefined);
-    return evicted !== undefined;
+      .find((one) => one && givesWay(one, this.#edit.now) && (mayEvictListed || one.hiddenMs !== undefined));
+    if (!evicted) return false;
+    if (evicted.check.status === 'offline') this.#evicted.add(evicted.endpoint);
+    this.#edit.set(evicted.endpoint, undefined);
+    return true;
   }
 }

@@ -6,7 +6,7 @@ import {isListed, type Server} from '../model/server.ts';
 import {decode, encode, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
 import {onlyState, selectState, type State, STATE_COLUMNS} from './state.ts';
 
-export type LifecycleSettings = Pick<Circumstances, 'timeoutMs' | 'isSecondTier'>;
+export type LifecycleSettings = Omit<Circumstances, 'nowMs' | 'nextVersion'>;
 
 /** One endpoint, as it is stored and as the edit has it now. */
 interface Change {
@@ -30,10 +30,10 @@ export class Edit {
   readonly #changes = new Map<string, Change>();
   readonly #growth = new Map<string, number>();
 
-  private constructor(transaction: Transaction, state: State, {timeoutMs, isSecondTier}: LifecycleSettings) {
+  private constructor(transaction: Transaction, state: State, settings: LifecycleSettings) {
     this.transaction = transaction;
     this.state = {...state};
-    this.now = {timeoutMs, isSecondTier, nowMs: state.nowMs, nextVersion: state.step + 1};
+    this.now = {...settings, nowMs: state.nowMs, nextVersion: state.step + 1};
     this.#stateBefore = state;
   }
 
@@ -156,5 +156,6 @@ export class Edit {
 }
 
 function concernsChecker({before, after}: Change): boolean {
-  return before?.check !== after?.check || isChecked(before) !== isChecked(after);
+  if (!isChecked(before) || !isChecked(after)) return isChecked(before) !== isChecked(after);
+  return before.check !== after.check || (before.lifetime === 'leaving') !== (after.lifetime === 'leaving');
 }

@@ -1,5 +1,5 @@
 import type {Statement} from '../database/driver.ts';
-import {KEPT_BY_ANSWERS_MS} from '../model/lifecycle.ts';
+import {afterUnwatchedTime} from '../model/lifecycle.ts';
 import type {Edit} from './edit.ts';
 
 const KEEP_FEED_MS = 2 * 60_000;
@@ -11,9 +11,8 @@ export function sweepIntervalMs(timeoutMs: number): number {
 
 /** The condition for servers whose time may be up. It scans the table, so it is used before the lock is taken. */
 export function mayBeOverdue(nowMs: number, timeoutMs: number): Statement {
-  const cases = Object.entries(KEPT_BY_ANSWERS_MS).map(([lifetime, ms]) => `WHEN '${lifetime}' THEN ${ms}`);
-  const isTooOld = `? - postedMs >= CASE lifetime ${cases.join(' ')} END`;
-  return [`postedMs <= ? AND (status = 'offline' OR ${isTooOld})`, nowMs - timeoutMs, nowMs];
+  const condition = "postedMs <= ? AND (status = 'offline' OR postedMs + keptByAnswersMs <= ?)";
+  return [condition, nowMs - timeoutMs, nowMs];
 }
 
 /** Records that an API is taking heartbeats. After a break in that, no server expires for one full timeout. */
@@ -24,6 +23,9 @@ export async function noteListening(edit: Edit, mayHaveMissedHeartbeats: boolean
   state.heardMs = nowMs;
   if (!mayHaveMissedHeartbeats && Math.abs(gapMs) < 1000 + 2 * sweepIntervalMs(timeoutMs)) return;
   state.hearingSinceMs = nowMs;
+  // Shorter gaps are lost in the ten minutes and the day for which answers count.
+  const kept = Math.abs(gapMs) > timeoutMs ? await edit.load('keptByAnswersMs > 0') : [];
+  for (const endpoint of kept) edit.apply(endpoint, (server) => afterUnwatchedTime(server, gapMs));
   // If the clock went back, as it can after a database failover, dead servers would stay until it caught up.
   transaction.write('UPDATE muster_last_posts SET postedMs = ? WHERE postedMs > ?', nowMs, nowMs);
   // Rows may have been deleted by hand during the break, so they are counted again.

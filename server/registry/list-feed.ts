@@ -1,8 +1,7 @@
 import type {Sample} from '../../protocol/published.ts';
 import type {Feed, FeedHead, FeedSink, LastPost} from '../../publisher/feed.ts';
 import type {Session, Transaction} from '../database/session.ts';
-import {byBestAddress, entryOf} from '../model/entry.ts';
-import {isListed} from '../model/server.ts';
+import {entryOf, shownServers} from '../model/entry.ts';
 import {Follower} from './follower.ts';
 import {decode, type Row, selectServers} from './rows.ts';
 import {mastersOf} from './state.ts';
@@ -25,10 +24,10 @@ export class ListFeed implements Feed {
       restart: () => sink.restart(),
       async take(transaction, touches) {
         const ids = touches.map(([id]) => id);
-        const servers = (await transaction.read<Row>(SELECT_BY_ID, ids)).map(decode).filter(isListed);
-        const byId = Map.groupBy(servers.sort(byBestAddress), ({id}) => id);
+        const servers = (await transaction.read<Row>(SELECT_BY_ID, ids)).map(decode);
+        const byId = Map.groupBy(servers, ({id}) => id);
         const changes = touches.map(([id, steps]) => {
-          const all = byId.get(id) ?? [];
+          const all = shownServers(byId.get(id) ?? []);
           const [best] = all;
           const shown = best && {
             id,
@@ -41,7 +40,9 @@ export class ListFeed implements Feed {
         await sink.take(changes, (endpoints) => readDetails(transaction, endpoints));
       },
     });
-    return {epoch: state.epoch, revision: state.revision, masters: mastersOf(state), nowMs: state.nowMs};
+    const {epoch, revision, nowMs} = state;
+    const isVetted = state.vettedEpoch === epoch || state.serverCount === 0;
+    return {epoch, revision, nowMs, masters: mastersOf(state), isVetted};
   }
 
   startOver(): void {

@@ -1,6 +1,6 @@
 import type {Session} from '../database/session.ts';
 
-export type MemberKind = 'publisher' | 'checker' | 'master';
+export type MemberKind = 'publisher' | 'checker' | 'master' | 'noIPv4' | 'noIPv6';
 
 export const REPORT_INTERVAL_MS = 2000;
 const MISSING_AFTER_MS = 7000;
@@ -28,13 +28,19 @@ export class Members {
 
   /** Gives the names of the live members of one kind, sorted. */
   async alive(kind: MemberKind, missingAfterMs = MISSING_AFTER_MS): Promise<string[]> {
+    return (await this.aliveByKind(missingAfterMs)).get(kind) ?? [];
+  }
+
+  async aliveByKind(missingAfterMs = MISSING_AFTER_MS): Promise<Map<MemberKind, string[]>> {
     const {nowMs} = this.#session.driver;
-    const sql = `SELECT name, ${nowMs} - seenMs AS ageMs FROM muster_members WHERE kind = ? ORDER BY name`;
-    const rows = await this.#session.query<{name: string; ageMs: number}>(sql, kind);
+    const sql = `SELECT kind, name, ${nowMs} - seenMs AS ageMs FROM muster_members ORDER BY name`;
+    const rows = await this.#session.query<{kind: MemberKind; name: string; ageMs: number}>(sql);
     // If the clock went back, as it can after a database failover, dead members would seem alive until it caught up.
     if (rows.some(({ageMs}) => ageMs <= -missingAfterMs)) {
       await this.#session.query(`DELETE FROM muster_members WHERE seenMs >= ${nowMs} + ?`, missingAfterMs);
     }
-    return rows.filter(({ageMs}) => Math.abs(ageMs) < missingAfterMs).map(({name}) => name);
+    const alive = rows.filter(({ageMs}) => Math.abs(ageMs) < missingAfterMs);
+    const byKind = Map.groupBy(alive, ({kind}) => kind);
+    return new Map([...byKind].map(([kind, members]) => [kind, members.map(({name}) => name)]));
   }
 }

@@ -1,42 +1,82 @@
-import {afterPost, afterShutdown} from '../model/lifecycle.ts';
-import type {Post, Server, StatusPost} from '../model/server.ts';
-import {Capacity, type Cap, type Caps} from './capacity.ts';
+import {
+  afterPost,
+  afterSharingQueryPort,
+  afterShutdown,
+  afterUnprovenShutdown,
+  reservedForMs,
+} from '../model/lifecycle.ts';
+import type {Post, Server, ShutdownPost, StatusPost} from '../model/server.ts';
+import type {Cap, Capacity} from './capacity.ts';
 import type {Edit} from './edit.ts';
 
-export type Outcome = {kind: 'listed'; server: Server} | {kind: 'removed'} | {kind: 'refused'; cap: Cap};
+export type Outcome =
+  | {kind: 'listed'; server: Server}
+  | {kind: 'removed'}
+  | {kind: 'refused'; cap: Cap}
+  /** The server belongs to another Secret, for `waitMs` more unless that posts again. */
+  | {kind: 'reserved'; waitMs: number};
 
 export function endpointOf(post: Post): string {
   return ('shutdown' in post ? post.shutdown : post.server).endpoint;
 }
 
 /** Applies posts in order, to an edit that has loaded their servers. */
-export async function applyPosts(edit: Edit, posts: Post[], caps: Caps): Promise<Outcome[]> {
-  const newcomers = posts.filter((post) => 'server' in post).filter(({server}) => !edit.get(server.endpoint));
-  const capacity = new Capacity(edit, caps, newcomers);
+export async function applyPosts(edit: Edit, posts: Post[], capacity: Capacity): Promise<Outcome[]> {
+  const statuses = posts.filter((post) => 'server' in post);
+  const newcomers = new Set(statuses.filter(({server}) => !edit.get(server.endpoint)));
+  capacity.expect([...newcomers]);
   const outcomes: Outcome[] = [];
-  for (const post of posts) {
-    if ('shutdown' in post) {
-      edit.apply(post.shutdown.endpoint, afterShutdown);
-      outcomes.push({kind: 'removed'});
-    } else {
-      outcomes.push(await applyStatus(edit, post, capacity));
-    }
-  }
+  for (const post of posts)
+    outcomes.push('shutdown' in post ? applyShutdown(edit, post) : await applyStatus(edit, post, capacity));
+  const claims = statuses.filter(
+    (post) => newcomers.has(post) || ['event', 'ended'].includes(post.server.lifetime),
+  );
+  await settleQueryPorts(edit, claims);
   return outcomes;
 }
 
+function applyShutdown(edit: Edit, {shutdown: {endpoint, id}}: ShutdownPost): Outcome {
+  const server = edit.get(endpoint);
+  const waitMs = server ? reservedForMs(server, id, edit.now) : 0;
+  if (waitMs === 0) edit.apply(endpoint, afterShutdown);
+  else if (id === undefined) edit.apply(endpoint, afterUnprovenShutdown);
+  return waitMs === 0 ? {kind: 'removed'} : {kind: 'reserved', waitMs};
+}
+
 async function applyStatus(edit: Edit, post: StatusPost, capacity: Capacity): Promise<Outcome> {
-  const current = edit.get(post.server.endpoint);
+  const {endpoint, id, lifetime, detailsRevision} = post.server;
+  const current = edit.get(endpoint);
+  // The primary has already decided whose a copy is.
+  const waitMs = current && lifetime !== 'copy' ? reservedForMs(current, id, edit.now) : 0;
+  if (waitMs > 0) return {kind: 'reserved', waitMs};
   const cap = current ? undefined : await capacity.makeRoom(post);
   if (cap) return {kind: 'refused', cap};
   const server = afterPost(current, post.server, edit.now);
   // A copy may count on details that another post has replaced since.
   if (post.details === undefined && server.detailsRevision !== current?.detailsRevision)
-    delete server.detailsRevision;
-  edit.set(
-    server.endpoint,
-    server,
-    server.detailsRevision === post.server.detailsRevision ? post.details : undefined,
-  );
+    server.detailsRevision = undefined;
+  edit.set(endpoint, server, server.detailsRevision === detailsRevision ? post.details : undefined);
   return {kind: 'listed', server};
+}
+
+/** Decides, for posts that name the same query port as another server, which of the two the answers keep listed. */
+async function settleQueryPorts(edit: Edit, posts: StatusPost[]): Promise<void> {
+  const posters = posts.flatMap(({server}) => edit.get(server.endpoint) ?? []);
+  if (posters.length === 0) return;
+  const stored = await edit.load(
+    'site IN (?) AND queryPort IN (?) AND keptByAnswersMs > 0',
+    posters.map(({site}) => site),
+    posters.flatMap(({listing}) => listing.SQPPort ?? []),
+  );
+  const targetOf = ({listing}: Server): string => `${listing.IP} ${listing.SQPPort}`;
+  const byTarget = Map.groupBy(
+    stored.flatMap((endpoint) => edit.get(endpoint) ?? []),
+    targetOf,
+  );
+  for (const poster of posters) {
+    for (const other of byTarget.get(targetOf(poster)) ?? []) {
+      edit.apply(other.endpoint, (server) => afterSharingQueryPort(server, poster));
+      edit.apply(poster.endpoint, (server) => afterSharingQueryPort(server, other));
+    }
+  }
 }

@@ -1,11 +1,12 @@
 import {codeOf} from '../../common/errors.ts';
+import {ExpiringSet} from '../../common/expiring-set.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
 import type {Driver, Statement} from '../database/driver.ts';
 import {Session} from '../database/session.ts';
 import {afterTimePassed, type Circumstances} from '../model/lifecycle.ts';
 import type {Post, Server} from '../model/server.ts';
-import type {Caps} from './capacity.ts';
-import {Edit, type LifecycleSettings} from './edit.ts';
+import {Capacity, type Caps} from './capacity.ts';
+import {Edit} from './edit.ts';
 import {mayBeOverdue, mayExpire, noteListening, trimFeed} from './expiry.ts';
 import {GroupCommit} from './group-commit.ts';
 import {ListFeed} from './list-feed.ts';
@@ -21,28 +22,35 @@ import {mastersOf, onlyState, selectState, type State} from './state.ts';
 const SERVERS_PER_EDIT = 500;
 /** If no further post arrives to show whether the database still rejects them, it is trusted again after this. */
 const DISTRUST_AFTER_REJECTION_MS = 10_000;
+const REMEMBER_EVICTIONS_MS = 10 * 60_000;
 
-export interface RegistryOptions extends Caps, LifecycleSettings {
+export interface RegistryOptions extends Caps {
+  timeoutMs: number;
+  isSecondTier: boolean;
   onCommit?: (seconds: number) => void;
 }
 
 /** Holds the servers, on MySQL or the embedded store. Any number of registries can share one database. */
 export class Registry {
   readonly members: Members;
+  /** Whether a checker is running and can reach the network. An API keeps this up to date. */
+  hasChecker = true;
   readonly #options: RegistryOptions;
   // Scans have a connection of their own, so that they never hold up a commit.
   readonly #writer: Session;
   readonly #reader: Session;
   readonly #posts = new GroupCommit((posts: Post[]) => this.#commitPosts(posts));
   readonly #stalls = new StallWatch();
-  /** The servers whose last post the database rejected, and when. That is not their fault, so they do not expire. */
-  readonly #rejectedMs = new Map<string, number>();
+  /** The servers whose last post the database rejected. That is not their fault, so they do not expire. */
+  readonly #rejected: ExpiringSet;
+  readonly #evicted = new ExpiringSet(REMEMBER_EVICTIONS_MS);
   #distrustUntilMs = 0;
   #lastState: State | undefined;
   #mayHaveMissedHeartbeats = true;
 
   private constructor(driver: Driver, options: RegistryOptions) {
     this.#options = options;
+    this.#rejected = new ExpiringSet(options.timeoutMs);
     this.#writer = new Session(driver, (connection) => prepareSchema(driver, connection));
     this.#reader = new Session(driver, (connection) => prepareSchema(driver, connection));
     this.members = new Members(this.#reader);
@@ -58,6 +66,12 @@ export class Registry {
   /** The live masters, as of the last commit. */
   get masters(): string[] {
     return this.#lastState ? mastersOf(this.#lastState) : [];
+  }
+
+  /** The epoch, as of the last commit, if no API has applied its keys and bans to it yet. */
+  get unvettedEpoch(): string | undefined {
+    const {epoch, vettedEpoch} = this.#lastState ?? {};
+    return epoch === vettedEpoch ? undefined : epoch;
   }
 
   /** Whether the database answers, but rejected the latest post. */
@@ -118,6 +132,10 @@ export class Registry {
     await this.#edit([], (edit) => void (edit.state.masters = masters));
   }
 
+  async noteVetted(epoch: string): Promise<void> {
+    await this.#edit([], (edit) => void (edit.state.vettedEpoch = epoch));
+  }
+
   async countByStatus(): Promise<Record<CheckStatus, number>> {
     const groups = await this.#reader.query<{status: CheckStatus; total: number}>(
       `SELECT status, COUNT(*) AS total FROM muster_servers WHERE NOT (${IS_HIDDEN}) GROUP BY status`,
@@ -143,10 +161,8 @@ export class Registry {
 
   async #expire(atSweep: Circumstances): Promise<void> {
     const {nowMs, timeoutMs} = atSweep;
-    for (const [endpoint, ms] of this.#rejectedMs)
-      if (performance.now() - ms > timeoutMs) this.#rejectedMs.delete(endpoint);
     const overdue = (await this.servers(...mayBeOverdue(nowMs, timeoutMs))).filter(
-      (server) => !this.#rejectedMs.has(server.endpoint) && afterTimePassed(server, atSweep) !== server,
+      (server) => !this.#rejected.has(server.endpoint) && afterTimePassed(server, atSweep) !== server,
     );
     // The sweep's own time is used, since the clock may have jumped since then.
     await this.change(overdue, (server) =>
@@ -162,14 +178,14 @@ export class Registry {
       const outcomes = await this.#edit(endpoints, (edit) => {
         // The process may also have stalled while it waited for the lock.
         this.#stalls.refuseIfStale();
-        return applyPosts(edit, posts, this.#options);
+        return applyPosts(edit, posts, new Capacity(edit, this.#options, this.#evicted));
       });
       this.#distrustUntilMs = 0;
       this.#options.onCommit?.((performance.now() - startMs) / 1000);
       return outcomes;
     } catch (error) {
       if (codeOf(error) === 'database_rejected' && endpoints.length === 1) {
-        this.#rejectedMs.set(endpoints.join(), startMs);
+        this.#rejected.add(endpoints.join());
         this.#distrustUntilMs = startMs + DISTRUST_AFTER_REJECTION_MS;
       }
       throw error;
@@ -181,7 +197,12 @@ export class Registry {
     change: (edit: Edit) => Promise<Result> | Result,
   ): Promise<Result> {
     const {result, state} = await this.#writer.transaction(async (transaction) => {
-      const edit = await Edit.begin(transaction, endpoints, this.#options);
+      const {timeoutMs, isSecondTier} = this.#options;
+      const edit = await Edit.begin(transaction, endpoints, {
+        timeoutMs,
+        isSecondTier,
+        hasChecker: this.hasChecker,
+      });
       const result = await change(edit);
       edit.save();
       return {result, state: edit.state};

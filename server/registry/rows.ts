@@ -1,12 +1,14 @@
 // How a server is stored. schema.sql explains the columns.
 import type {Counts} from '../../protocol/fields.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
+import {LONG_MATCH_MS} from '../model/lifecycle.ts';
 import type {Lifetime, Listing, Server} from '../model/server.ts';
 
 // prettier-ignore
 export const SERVER_COLUMNS = [
   'id', 'site', 'network', 'listing', 'detailsRevision', 'keyHash', 'markedByPrimary', 'lifetime',
   'hiddenMs', 'queryProtocol', 'queryPort', 'targetStep', 'status', 'liveFields',
+  'hasSecret', 'keptByAnswersMs', 'primaryEpoch',
 ] as const satisfies (keyof Row)[];
 
 /** A row of `muster_servers`, joined with its row of `muster_last_posts`. */
@@ -27,6 +29,9 @@ export interface Row {
   targetStep: number;
   status: CheckStatus;
   liveFields: string;
+  hasSecret: number;
+  keptByAnswersMs: number;
+  primaryEpoch: string;
 }
 
 /** `hint` is an index hint, in a comment that only MySQL reads. */
@@ -38,7 +43,8 @@ export function selectServers(condition: string, hint = ''): string {
 /** Conditions that narrow a search. The lifecycle still decides on each server that is found. */
 export const IS_HIDDEN = 'hiddenMs > 0';
 export const HAS_KEY = "keyHash <> ''";
-export const IS_UNOFFICIAL_AND_OFFLINE = "status = 'offline' AND keyHash = '' AND markedByPrimary = 0";
+export const MAY_GIVE_WAY = `(${IS_HIDDEN} OR (lifetime IN ('event', 'ended') AND keptByAnswersMs <= ${LONG_MATCH_MS})
+  OR (status = 'offline' AND keyHash = '' AND markedByPrimary = 0))`;
 
 export function encode(server: Server): Row {
   const {listing, check} = server;
@@ -59,6 +65,9 @@ export function encode(server: Server): Row {
     targetStep: check.targetVersion,
     status: check.status,
     liveFields: check.liveFields ? JSON.stringify(check.liveFields) : '',
+    hasSecret: Number(server.hasSecret),
+    keptByAnswersMs: server.keptByAnswersMs,
+    primaryEpoch: server.primaryEpoch ?? '',
   };
 }
 
@@ -66,6 +75,7 @@ export function decode(row: Row): Server {
   return {
     endpoint: row.endpoint,
     id: row.id,
+    hasSecret: row.hasSecret !== 0,
     site: row.site,
     network: row.network,
     listing: JSON.parse(row.listing) as Listing,
@@ -73,7 +83,9 @@ export function decode(row: Row): Server {
     keyHash: row.keyHash || undefined,
     isOfficialOnPrimary: row.markedByPrimary !== 0,
     lifetime: row.lifetime,
+    primaryEpoch: row.primaryEpoch || undefined,
     postedMs: row.postedMs,
+    keptByAnswersMs: row.keptByAnswersMs,
     hiddenMs: row.hiddenMs || undefined,
     check: {
       targetVersion: row.targetStep,

@@ -12,6 +12,7 @@ export interface State {
   heardMs: number;
   /** A JSON array of URLs. */
   masters: string;
+  vettedEpoch: string;
   nowMs: number;
 }
 
@@ -24,6 +25,7 @@ export const STATE_COLUMNS = [
   'hearingSinceMs',
   'heardMs',
   'masters',
+  'vettedEpoch',
 ] as const;
 
 /** Every machine goes by the database's clock, so that their own clocks and time zones do not matter. */

@@ -9,6 +9,7 @@ import {closeHttpServer, createHttpServer} from '../api/http-server.ts';
 import {Admission} from '../intake/admission.ts';
 import {Intake} from '../intake/intake.ts';
 import {listen} from '../listen.ts';
+import {findCheckers} from '../registry/checkers.ts';
 import {sweepIntervalMs} from '../registry/expiry.ts';
 import type {Repeated} from '../repeat.ts';
 import {Mirror} from '../tier/mirror.ts';
@@ -36,6 +37,9 @@ export async function startApi(context: RoleContext): Promise<string> {
 
   const sweeping: Repeated = repeat('expiry', async () => {
     await registry.sweep();
+    registry.hasChecker = Object.values((await findCheckers(registry.members)).able).every(
+      (names) => names.length > 0,
+    );
     if (settings.masters.primary === null) await roster.update();
     return intervalMs;
   });

@@ -5,11 +5,12 @@ import {normalizeIP} from '../../protocol/ip.ts';
 import type {ListedAddress, ListEntry} from '../../protocol/list.ts';
 import {detailsFile} from '../../protocol/published.ts';
 import {Refusal} from '../../protocol/reply.ts';
+import {serverId} from '../../protocol/server-id.ts';
 import {download} from '../../sdk/list/download.ts';
 import {ListFollower} from '../../sdk/list/list-follower.ts';
 import type {Known} from '../intake/admission.ts';
 import type {Intake} from '../intake/intake.ts';
-import {afterPrimaryDroppedIt, afterPrimaryKeptIt, outranksCopy} from '../model/lifecycle.ts';
+import {afterPrimaryKeptIt, afterPrimaryLacksIt, outranksCopy} from '../model/lifecycle.ts';
 import {isListed, type Server} from '../model/server.ts';
 import type {Registry} from '../registry/registry.ts';
 import {heartbeatOfCopy} from './copy.ts';
@@ -20,6 +21,8 @@ const COPIES_AT_ONCE = 100;
 interface Wanted {
   entry: ListEntry;
   address: ListedAddress;
+  isOfficial: boolean;
+  epoch: string;
 }
 
 /** Keeps a second-tier master's copies in step with the primary's list. */
@@ -43,14 +46,17 @@ export class Mirror {
   }
 
   async sync(signal: AbortSignal): Promise<void> {
-    const wanted = await this.#readPrimary(signal);
+    const {epoch, wanted} = await this.#readPrimary(signal);
     const servers = await this.#registry.servers('1');
     const fromPrimary = servers.filter((server) => server.lifetime === 'copy' || server.isOfficialOnPrimary);
-    const dropped = fromPrimary.filter(({endpoint}) => !wanted.has(endpoint));
-    await this.#registry.change(dropped, afterPrimaryDroppedIt);
+    const lacking = fromPrimary.filter(
+      (server) => !wanted.has(server.endpoint) && afterPrimaryLacksIt(server, epoch) !== server,
+    );
+    await this.#registry.change(lacking, (server) => afterPrimaryLacksIt(server, epoch));
 
     if (performance.now() - this.#renewedMs > this.#timeoutMs / 3) {
-      await this.#registry.change(fromPrimary, afterPrimaryKeptIt);
+      const kept = fromPrimary.filter(({endpoint}) => wanted.has(endpoint));
+      await this.#registry.change(kept, afterPrimaryKeptIt);
       this.#renewedMs = performance.now();
       // Refused copies are tried again, since a ban may have ended or a place may have come free.
       this.#refused = new WeakSet();
@@ -65,7 +71,7 @@ export class Mirror {
     for (const [, {entry}] of due) this.#copied.add(entry);
   }
 
-  async #readPrimary(signal: AbortSignal): Promise<Map<string, Wanted>> {
+  async #readPrimary(signal: AbortSignal): Promise<{epoch: string; wanted: Map<string, Wanted>}> {
     const list = await this.#follower.refresh({signal}).catch((cause: unknown) => {
       throw new MusterError('primary', `cannot read the list of ${this.#primary}: ${messageOf(cause)}`, {
         cause,
@@ -74,30 +80,45 @@ export class Mirror {
     if (list.ageSeconds > Math.max(60, this.#timeoutMs / 1000)) {
       throw new MusterError('primary', `the list of ${this.#primary} is ${list.ageSeconds} s old`);
     }
+    const epoch = list.header.Epoch;
     const wanted = new Map<string, Wanted>();
     for (const entry of list.servers) {
       for (const address of entry.Addresses ?? [entry]) {
-        if (normalizeIP(address.IP) === address.IP)
-          wanted.set(formatEndpoint(address.IP, address.Port), {entry, address});
+        if (normalizeIP(address.IP) !== address.IP) continue;
+        // The entry's own IsOfficial speaks only for the address that it shows.
+        const isShown = address.IP === entry.IP && address.Port === entry.Port;
+        const isOfficial = (isShown ? entry : address).IsOfficial === true;
+        wanted.set(formatEndpoint(address.IP, address.Port), {entry, address, isOfficial, epoch});
       }
     }
-    return wanted;
+    return {epoch, wanted};
   }
 
-  #isUpToDate({entry, address}: Wanted, stored: Server | undefined): boolean {
+  #isUpToDate({entry, address, isOfficial, epoch}: Wanted, stored: Server | undefined): boolean {
     if (this.#refused.has(address)) return true;
     if (stored && outranksCopy(stored))
-      return stored.isOfficialOnPrimary === (entry.IsOfficial && stored.id === entry.ID);
-    return isListed(stored) && this.#copied.has(entry) && stored.detailsRevision === entry.DetailsRevision;
+      return stored.isOfficialOnPrimary === (isOfficial && stored.id === entry.ID);
+    return (
+      isListed(stored) &&
+      this.#copied.has(entry) &&
+      stored.primaryEpoch === epoch &&
+      stored.detailsRevision === entry.DetailsRevision
+    );
   }
 
-  async #copy({entry, address}: Wanted, stored: Server | undefined, signal: AbortSignal): Promise<void> {
-    const {ID: id, IsOfficial: isOfficialOnPrimary, DetailsRevision: detailsRevision} = entry;
+  async #copy(
+    {entry, address, isOfficial, epoch}: Wanted,
+    stored: Server | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const {ID: id, DetailsRevision: detailsRevision} = entry;
     const hasDetails = detailsRevision === undefined || detailsRevision === stored?.detailsRevision;
     const details = hasDetails ? undefined : await this.#fetchDetails(id, signal);
     const known: Known = {
       id,
-      isOfficialOnPrimary,
+      hasSecret: id !== serverId(formatEndpoint(address.IP, address.Port)),
+      isOfficialOnPrimary: isOfficial,
+      primaryEpoch: epoch,
       lifetime: 'copy',
       listing: {QueryProtocol: entry.QueryProtocol},
     };
@@ -111,7 +132,8 @@ export class Mirror {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#refused.add(address);
-      if (stored?.lifetime === 'copy') await this.#registry.change([stored], afterPrimaryDroppedIt);
+      if (stored)
+        await this.#registry.change([stored], (server) => (server.lifetime === 'copy' ? undefined : server));
     }
   }
 

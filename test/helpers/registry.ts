@@ -59,24 +59,29 @@ export async function makeStore(t, url) {
       });
       t.teardown(() => registry.close());
       await registry.sweep();
+      await vet(registry);
       return {
         registry,
         post(Port, fields, ip = '127.0.0.1') {
           const heartbeat = readHeartbeat({Port, Name: `server ${Port}`, ...fields});
           return registry.post(
             heartbeat.event === 'shutdown'
-              ? {shutdown: {endpoint: formatEndpoint(ip, Port)}}
+              ? admission.shutdown(admission.sender(ip), heartbeat)
               : admission.post(admission.sender(ip), heartbeat),
           );
         },
         /** A verdict on what the server now asks to be asked, unless `targetVersion` names an earlier target. */
         check: (port, status, liveFields, ip = '127.0.0.1', targetVersion) =>
-          registry.change([{endpoint: formatEndpoint(ip, port)}], (server) =>
-            afterCheck(server, {
-              targetVersion: targetVersion ?? server.check.targetVersion,
-              status,
-              liveFields,
-            }),
+          registry.change([{endpoint: formatEndpoint(ip, port)}], (server, now) =>
+            afterCheck(
+              server,
+              {
+                targetVersion: targetVersion ?? server.check.targetVersion,
+                status,
+                liveFields,
+              },
+              now,
+            ),
           ),
         /** Time passes with an API that never misses a sweep. */
         async wait(ms) {
@@ -93,6 +98,12 @@ export async function makeStore(t, url) {
   };
 }
 
+/** Does what an API with no bans does when it finds a new epoch. */
+async function vet(registry) {
+  await registry.change([{endpoint: ''}], (server) => server);
+  if (registry.unvettedEpoch) await registry.noteVetted(registry.unvettedEpoch);
+}
+
 /** A publisher that works only when told to. `publish` gives the list that it wrote. */
 export function makePublisher(registry, path = scratchDirectory()) {
   const directory = new Directory(path);
@@ -101,6 +112,8 @@ export function makePublisher(registry, path = scratchDirectory()) {
     directory,
     publisher,
     async publish() {
+      await publisher.follow();
+      await vet(registry);
       await publisher.follow();
       await publisher.refresh();
       publisher.writeList();

@@ -7,6 +7,7 @@ import {Session} from '../../../server/database/session.ts';
 import {SCHEMA_VERSION} from '../../../server/migrations/migrations.ts';
 import {readSchemaFile} from '../../../server/migrations/schema-file.ts';
 import {readStoredSchema, type StoredSchema} from '../../../server/migrations/stored-schema.ts';
+import {type Checkers, findCheckers} from '../../../server/registry/checkers.ts';
 import {Members} from '../../../server/registry/members.ts';
 import {MIGRATE_ACCOUNT_ADVICE} from '../../../server/registry/schema.ts';
 import {onlyState, selectState, type State} from '../../../server/registry/state.ts';
@@ -35,7 +36,7 @@ const REMEDIES = new Map([
 export interface DatabaseFacts {
   epoch: State['epoch'];
   publishers: string[];
-  checkers: string[];
+  checkers: Checkers;
 }
 
 /** Connects without creating the embedded store or any table, which a starting role would do. */
@@ -61,7 +62,7 @@ export async function checkDatabase(
     const facts = {
       epoch,
       publishers: await members.alive('publisher'),
-      checkers: await members.alive('checker'),
+      checkers: await findCheckers(members),
     };
     return [ok('database', `${driver.description} can be read and written`), facts];
   } catch (error) {

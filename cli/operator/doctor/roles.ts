@@ -10,7 +10,7 @@ export async function checkRoles(settings: Settings, facts: DatabaseFacts | unde
   return [
     await checkApi(`http://${localEndpoint(settings.server.port)}`),
     checkPresence('publisher', facts?.publishers),
-    checkPresence('checker', facts?.checkers),
+    checkCheckers(facts?.checkers),
   ];
 }
 
@@ -19,8 +19,8 @@ async function checkApi(url: string): Promise<Finding> {
     const {status, database, publisher, checker, servers} = (await askHealth(url)).report;
     if (!database.alive)
       return failed('api', `${url} cannot use its database`, `Repair the database. ${logHint('api')}`);
-    // While every role is alive, only a broken whitelist or ban file makes the status `degraded`.
-    if (status !== 'ok' && publisher.alive && checker.alive) {
+    // While every role is well, only a broken whitelist or ban file makes the status `degraded`.
+    if (status !== 'ok' && publisher.alive && checker.alive && !checker.cutOff) {
       const remedy = `Repair the file, or give it to the API's user. ${logHint('api')}`;
       return failed('api', `${url} cannot read whitelist.json or bans.json`, remedy);
     }
@@ -28,6 +28,17 @@ async function checkApi(url: string): Promise<Finding> {
   } catch (error) {
     return failed('api', `${url}/health: ${messageOf(error)}`, startHint('api'));
   }
+}
+
+function checkCheckers(checkers: DatabaseFacts['checkers'] | undefined): Finding {
+  if (!checkers?.cutOff.length) return checkPresence('checker', checkers?.alive);
+  const {alive, able, cutOff} = checkers;
+  const names = alive.filter((name) => cutOff.some((family) => !able[family].includes(name)));
+  return failed(
+    'checker',
+    `${names.join(', ')} seems to be cut off from ${cutOff.join(' and ')}: most servers fell silent together`,
+    `Check that machine's network, and that its firewall lets UDP out and the replies in. ${logHint('checker')}`,
+  );
 }
 
 function checkPresence(role: RoleName, alive: string[] | undefined): Finding {

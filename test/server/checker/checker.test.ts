@@ -3,10 +3,10 @@ import test from 'ava';
 import {Checker} from '../../../server/checker/checker.ts';
 
 const INTERVAL_MS = 20_000;
-const row = (index, {QueryProtocol = 'ping', SQPPort = index, ...check} = {}) => ({
+const row = (index, {IP = '127.0.0.1', QueryProtocol = 'ping', SQPPort = index, ...check} = {}) => ({
   endpoint: `127.0.0.1:${index}`,
   lifetime: 'timed',
-  listing: {IP: '127.0.0.1', Port: index, SQPPort, QueryProtocol},
+  listing: {IP, Port: index, SQPPort, QueryProtocol},
   check: {targetVersion: 1, status: 'online', ...check},
 });
 
@@ -21,8 +21,8 @@ function makeChecker() {
     checker,
     asked,
     pass: (ms) => checker.tick((nowMs += ms)),
-    async answer(kind) {
-      for (const {answer} of asked.splice(0)) answer({kind});
+    async answer(kind, info) {
+      for (const {answer} of asked.splice(0)) answer({kind, info});
       await nextTurn();
       const saved = [];
       await checker.save((results) => saved.push(...results));
@@ -101,3 +101,44 @@ test('a server that has gone is not asked, and its late answer is dropped', asyn
   pass(INTERVAL_MS);
   t.deepEqual(asked, []);
 });
+
+test('an answer that states the game port of another server is no sign of life', async (t) => {
+  const {checker, pass, answer} = makeChecker();
+  for (const Port of [1, 2]) checker.take(`127.0.0.1:${Port}`, row(Port, {QueryProtocol: 'a2s', SQPPort: 9}));
+  const verdictsOn = async (statedPort) => {
+    const verdicts = [];
+    for (let round = 0; round < 3; round++) {
+      pass(INTERVAL_MS);
+      verdicts.push(await answer('answered', {Port: statedPort}));
+    }
+    return verdicts.join('');
+  };
+  t.is(await verdictsOn(27_015), '', 'a port behind a router that forwards another one');
+  t.is(await verdictsOn(2), 'offline');
+  t.is(await verdictsOn(3), 'offline', 'the second server had stated its own port before');
+});
+
+for (const [what, addressOf, count, isOwnTrouble] of [
+  ['servers on many networks', (index) => `127.${index}.0.1`, 10, true],
+  ['the only two servers', (index) => `127.${index}.0.1`, 2, false],
+  ['many servers on one network', (index) => `127.0.0.${index}`, 10, false],
+]) {
+  test(`when ${what} fall silent together, ${isOwnTrouble ? 'no status changes' : 'they go offline'}`, async (t) => {
+    const {checker, pass, answer} = makeChecker();
+    for (let index = 1; index <= count; index++)
+      checker.take(row(index).endpoint, row(index, {IP: addressOf(index)}));
+    let verdicts = '';
+    for (let round = 0; round < 5; round++) {
+      pass(INTERVAL_MS);
+      verdicts ||= await answer('failed');
+    }
+    t.is(verdicts, isOwnTrouble ? '' : Array(count).fill('offline').join());
+    if (!isOwnTrouble) return;
+    t.deepEqual(checker.findCutOff(), ['IPv4']);
+    pass(INTERVAL_MS / 2);
+    await answer('answered');
+    t.deepEqual(checker.findCutOff(), []);
+    pass(INTERVAL_MS / 2);
+    t.is(await answer('failed'), '', 'the failures during the outage do not count afterwards');
+  });
+}

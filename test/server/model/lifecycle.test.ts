@@ -9,13 +9,14 @@ const now = {nowMs: 100 * DAY, timeoutMs: MINUTE, isSecondTier: false, nextVersi
 const posted = (lifetime, {listing, ...more} = {}) => ({
   id: 'id',
   lifetime,
+  primaryEpoch: 'same epoch',
   isOfficialOnPrimary: false,
   listing: {Port: 1, QueryProtocol: 'ping', SQPPort: 7980, ...listing},
   ...more,
 });
 /** `silent` and `hidden` say how long ago the server posted and left the list. */
 const server = (lifetime, status, {silent = 0, hidden, ...more} = {}) => ({
-  ...posted(lifetime, more),
+  ...lifecycle.afterPost(undefined, posted(lifetime, more), now),
   postedMs: now.nowMs - silent,
   hiddenMs: hidden === undefined ? undefined : now.nowMs - hidden,
   check: {targetVersion: 1, status},
@@ -29,8 +30,12 @@ const shutdown = (isSecondTier) => (before) => lifecycle.afterShutdown(before, {
 const check =
   (status, targetVersion = 1) =>
   (before) =>
-    lifecycle.afterCheck(before, {targetVersion, status});
-const dropped = (before) => lifecycle.afterPrimaryDroppedIt(before, now);
+    lifecycle.afterCheck(before, {targetVersion, status}, now);
+const dropped = (before) => lifecycle.afterPrimaryLacksIt(before, 'same epoch');
+const forgotten = (before) => time(lifecycle.afterPrimaryLacksIt(before, 'new epoch'));
+const shared = (other) => (before) => time(lifecycle.afterSharingQueryPort(before, other));
+const unwatched = (gapMs) => (before) => time(lifecycle.afterUnwatchedTime(before, gapMs));
+const nextMatch = {listing: {Port: 2}};
 const keptByPrimary = (before) => time(lifecycle.afterPrimaryKeptIt(before, now));
 
 // prettier-ignore
@@ -61,16 +66,29 @@ const TABLE = [
   ['the primary keeps an offline copy', server('copy', 'offline', {silent: MINUTE}), keptByPrimary, 'listed copy offline'],
   ['the primary drops a copy', server('copy', 'online'), dropped, 'removed'],
   ['the primary drops a server that posts here', server('timed', 'online'), dropped, 'listed timed online'],
+  ['the primary has forgotten a copy', server('copy', 'online', {silent: DAY - 1}), forgotten, 'listed copy online'],
+  ['the primary has forgotten a copy for a day', server('copy', 'online', {silent: DAY}), forgotten, 'removed'],
+  ['a shutdown without the Secret', server('event', 'online'), lifecycle.afterUnprovenShutdown, 'listed leaving online'],
+  ['an answer after that', server('leaving', 'online'), check('online'), 'listed leaving online'],
+  ['a failed check after that', server('leaving', 'online'), check('offline'), 'removed'],
+  ['a timeout after that', server('leaving', 'online', {silent: MINUTE}), time, 'removed'],
+  ['a post after that', server('leaving', 'online'), post('timed'), 'listed timed online'],
+  ['another match loads on its query port', server('event', 'online', {silent: 59 * MINUTE}), shared(server('event', 'pending', nextMatch)), 'listed event online'],
+  ['the same, an hour into its match', server('event', 'online', {silent: 60 * MINUTE}), shared(server('event', 'pending', nextMatch)), 'removed'],
+  ['another server names its query port', server('event', 'online', {silent: MINUTE}), shared(server('timed', 'pending', nextMatch)), 'listed event online'],
+  ['the same, after its mapEnd', server('ended', 'online', {silent: MINUTE}), shared(server('timed', 'pending', nextMatch)), 'removed'],
+  ['an earlier match ends on its query port', server('event', 'online', {silent: MINUTE}), shared(server('ended', 'online', nextMatch)), 'listed event online'],
+  ['a step of the clock', server('event', 'online', {silent: 2 * DAY}), unwatched(1.5 * DAY), 'listed event online'],
 ];
 
 for (const [title, before, event, expected] of TABLE) {
   test(`${title}: ${expected}`, (t) => t.is(describe(event(before)), expected));
 }
 
-test('hidden servers give way to a newcomer, and in a full list offline ones do, unless they are official', (t) => {
-  const givesWay = (one) => ['address', 'list'].filter((full) => lifecycle.givesWay(one, full));
-  t.deepEqual(givesWay(server('event', 'offline', {hidden: 1, keyHash: 'key'})), ['address', 'list']);
-  t.deepEqual(givesWay(server('timed', 'offline')), ['list']);
-  t.deepEqual(givesWay(server('timed', 'offline', {keyHash: 'key'})), []);
-  t.deepEqual(givesWay(server('timed', 'pending')), []);
+test('hidden servers give way to a newcomer, and so do offline ones that are not official', (t) => {
+  t.true(lifecycle.givesWay(server('event', 'offline', {hidden: 1, keyHash: 'key'}), now));
+  t.true(lifecycle.givesWay(server('timed', 'offline'), now));
+  t.false(lifecycle.givesWay(server('timed', 'offline', {keyHash: 'key'}), now));
+  t.false(lifecycle.givesWay(server('timed', 'pending'), now));
+  t.false(lifecycle.givesWay(server('ended', 'online'), now));
 });

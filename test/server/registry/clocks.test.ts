@@ -31,3 +31,15 @@ for (const [direction, jumpMs] of [
     t.deepEqual(await members.alive('checker'), ['live']);
   });
 }
+
+onBoth('a clock step of 25 hours costs a server that posts only events none of its day', async (t, store) => {
+  const api = await store.open();
+  await api.post(1, {Event: 'mapLoad'});
+  await api.check(1, 'online');
+  store.skip(25 * HOUR_MS);
+  await api.registry.sweep();
+  await api.wait(24 * HOUR_MS - 1);
+  t.deepEqual(await api.ports(), [1]);
+  await api.wait(1);
+  t.deepEqual(await api.ports(), []);
+});

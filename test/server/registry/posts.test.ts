@@ -79,8 +79,8 @@ onBoth(
 onBoth('a crashed server that is no longer listed gives up its address’s place', async (t, store) => {
   const api = await store.open({maxServersPerIP: 1});
   await api.post(1, {Event: 'mapLoad'});
-  await api.check(1, 'offline');
   t.is((await api.post(2)).kind, 'refused');
+  await api.check(1, 'offline');
   await api.wait(TIMEOUT_MS);
   t.is((await api.post(2)).kind, 'listed');
   await api.check(1, 'online');

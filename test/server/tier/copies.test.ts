@@ -24,11 +24,11 @@ async function startSecondTier(t, {bans = [], ...server} = {}) {
 
   let round = 0;
   /** Gives the second tier's entries once it has taken in all of `servers`. */
-  async function copy(servers) {
+  async function copy(servers, Epoch = 'first') {
     // A round has ended only when the next one's marker shows.
     for (const Name of [`marker${++round}`, `marker${++round}`]) {
       const marker = entry('marker', {Name, IP: '9.9.9.9', IsOfficial: true});
-      primary.files['list.json'] = listFile([...servers, marker], {Revision: round});
+      primary.files['list.json'] = listFile([...servers, marker], {Epoch, Revision: round});
       await second.listed((listed) => listed.some((server) => server.Name === Name));
     }
     return (await second.list()).Servers.filter(({Name}) => !Name.startsWith('marker'));
@@ -115,4 +115,25 @@ test('an entry with a protocol and a field from a later release is copied, witho
   const {copy} = await startSecondTier(t);
   const servers = await copy([entry('future', {QueryProtocol: 'a-much-later-protocol', Weather: 'rain'})]);
   t.like(servers, [{Name: 'future', QueryProtocol: 'a-much-later-protocol', Weather: undefined}]);
+});
+
+test('only the addresses that the primary calls official are official, and no other joins their entry', async (t) => {
+  const {copy} = await startSecondTier(t);
+  const at = (IP, more) => ({IP, Port: 7777, SQPPort: 7980, SQPStatus: 'online', ...more});
+  const Addresses = [at('127.0.0.2'), at('::1', {IsOfficial: true}), at('127.0.0.3')];
+  const [copied] = await copy([entry('official', {IP: '127.0.0.2', IsOfficial: true, Addresses})]);
+  t.like(copied, {IP: '127.0.0.2', IsOfficial: true});
+  t.deepEqual(
+    copied.Addresses.map(({IP}) => IP),
+    ['127.0.0.2', '::1'],
+  );
+});
+
+test('copies outlast a primary that returns with an empty store, and then follow it again', async (t) => {
+  const {copy} = await startSecondTier(t);
+  const [kept, returning] = ['kept', 'returning'].map((name, index) => entry(name, {Port: index + 1}));
+  await copy([kept, returning]);
+  t.deepEqual(namesIn({servers: await copy([], 'empty')}), ['kept', 'returning']);
+  await copy([returning], 'empty');
+  t.deepEqual(namesIn({servers: await copy([], 'empty')}), ['kept']);
 });

@@ -1,0 +1,61 @@
+import {formatEndpoint} from '../../protocol/address.ts';
+import type {QueryProtocol} from '../../protocol/query-protocols.ts';
+import type {Check, Server} from '../model/server.ts';
+import {type Family, familyOf, neighbourhoodOf} from './cut-off.ts';
+import type {ProbeTarget} from './probe.ts';
+
+/** What a checker keeps of one server. */
+export interface Watched extends ProbeTarget {
+  endpoint: string;
+  family: Family;
+  neighbourhood: string;
+  gamePort: number | undefined;
+  /** The verdict that the database has. */
+  stored: Check;
+  /** Whether an answer has named this very server's port as its game port. */
+  hasStatedOwnPort: boolean;
+  isOwn: boolean;
+  isInFlight: boolean;
+  askedMs: number;
+  failures: number;
+}
+
+export function toWatched({endpoint, listing, check}: Server): Watched {
+  return {
+    endpoint,
+    host: listing.IP,
+    port: listing.SQPPort,
+    // The lifecycle has only servers with a known protocol checked.
+    protocol: listing.QueryProtocol as QueryProtocol,
+    family: familyOf(listing.IP),
+    neighbourhood: neighbourhoodOf(listing.IP),
+    gamePort: listing.Port,
+    stored: check,
+    hasStatedOwnPort: false,
+    isOwn: false,
+    isInFlight: false,
+    askedMs: -Infinity,
+    failures: 0,
+  };
+}
+
+export function isSameTarget({stored, protocol, port}: Watched, {check, listing}: Server): boolean {
+  return (
+    stored.targetVersion === check.targetVersion &&
+    protocol === listing.QueryProtocol &&
+    port === listing.SQPPort
+  );
+}
+
+/**
+ * Whether an answer that states the game port `stated` comes from another server, which has taken over the query
+ * port. A different port alone does not show that, because a router may forward one port to another.
+ */
+export function isAnotherServersAnswer(
+  server: Watched,
+  stated: number | undefined,
+  all: Map<string, Watched>,
+): boolean {
+  if (stated === undefined || stated === server.gamePort) return false;
+  return server.hasStatedOwnPort || all.get(formatEndpoint(server.host, stated))?.port === server.port;
+}
