@@ -28,6 +28,18 @@ export class ClientAddresses {
   }
 
   of(request: IncomingMessage): string {
+    const ip = this.#clientOf(request);
+    // This header is never believed unless a setting names it, but it shows that `ip` is only Cloudflare's.
+    const behindCloudflare = request.headers['cf-connecting-ip']?.toString();
+    if (behindCloudflare === undefined || normalizeIP(behindCloudflare) === ip) return ip;
+    throw new Refusal(
+      'invalid_request',
+      `CF-Connecting-IP says that ${ip} is a CDN's address and not the client's. The master's operator must ` +
+        'name the CDN in [NGINX] cdnRanges, or without nginx, in [SERVER] trustedProxies and proxyHeader.',
+    );
+  }
+
+  #clientOf(request: IncomingMessage): string {
     const peer = this.#peers.get(request.socket) ?? this.#identifyPeer(request.socket);
     if (!peer.isTrusted) return peer.ip;
     const [ip = peer.ip, other = ip] = this.#headers.flatMap((name) => this.#addressIn(request, name) ?? []);

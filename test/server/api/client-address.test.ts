@@ -36,3 +36,13 @@ test('two headers must agree, unless proxyHeader picks one', (t) => {
   );
   t.is(addressOf(headers, {peer: '192.0.2.7'}), '192.0.2.7', 'an untrusted peer’s headers are not read');
 });
+
+test('a request through Cloudflare is refused, not listed at its address, until the settings name it', (t) => {
+  const headers = {'cf-connecting-ip': '192.0.2.1', [REAL]: '198.51.100.1'};
+  t.throws(() => addressOf(headers), {message: /198\.51\.100\.1 is a CDN's.*cdnRanges/});
+  t.throws(() => addressOf(headers, {peer: '198.51.100.1', proxyHeader: 'CF-Connecting-IP'}), {
+    message: /CDN/,
+  });
+  t.is(addressOf({...headers, [REAL]: '192.0.2.1'}), '192.0.2.1');
+  t.is(addressOf(headers, {proxyHeader: 'CF-Connecting-IP'}), '192.0.2.1');
+});
