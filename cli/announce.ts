@@ -64,7 +64,7 @@ export async function announce(options: AnnounceOptions): Promise<void> {
   const body = {Event: 'mapLoad', ...stated} as HeartbeatBody;
   if (stated.Port === undefined) throw missing('port');
   // Whether a name is needed depends on the event, so a misspelt event is reported first.
-  const {event} = readHeartbeat({...body, Name: stated.Name ?? 'unnamed'});
+  const {event} = readHeartbeat({...body, Name: stated.Name ?? 'unnamed'}, {mend: true});
   if (stated.Name === undefined && event !== 'shutdown') throw missing('name');
   const reports = await Promise.all(masters.map((master) => postOnce(master, body, {address, timeoutMs})));
   if (!reports.some(({accepted}) => accepted)) process.exitCode = 1;

@@ -1,4 +1,4 @@
-import {type Command, Option} from 'commander';
+import {type Command, InvalidArgumentError, Option} from 'commander';
 import {HEARTBEAT_FIELDS} from '../protocol/fields.ts';
 import {QUERY_PROTOCOLS} from '../protocol/query-protocols.ts';
 import {SORT_KEYS} from '../sdk/list/labels.ts';
@@ -11,6 +11,15 @@ import {collect, numberBetween} from './option-values.ts';
 export function addListCommands(program: Command): void {
   program.commandsGroup('Use a master:');
   addList(program.command('list'));
+  program
+    .command('join')
+    .description('print the server that has a join code')
+    .argument('<code>', 'in any case, with or without its dash')
+    .argument('<url...>', 'one or more masters')
+    .option('--json', 'print JSON')
+    .action(async (code: string, urls: string[], options: {json?: boolean}) =>
+      (await import('./join.ts')).join(code, urls, options),
+    );
   addAnnounce(program.command('announce'));
   program
     .command('demo')
@@ -23,6 +32,13 @@ export function addListCommands(program: Command): void {
 
 function apiKeyOption(effect: string): Option {
   return new Option('--api-key <key>', `a whitelisted key, which ${effect}`).env('MUSTER_API_KEY');
+}
+
+/** A key that is given several times may have any of its values. */
+function collectCustom(text: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
+  const [, key, value] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (!key || !value) throw new InvalidArgumentError('Write it as key=value, such as ranked=true.');
+  return {...earlier, [key]: collect(value, Object.hasOwn(earlier, key) ? earlier[key] : [])};
 }
 
 function addList(command: Command): void {
@@ -41,14 +57,15 @@ function addList(command: Command): void {
         .default(5)
         .implies({watch: true}),
     )
-    .option('--cache <folder>', 'remember learned masters and the last list there')
+    .option('--cache <folder>', 'remember the last list there, as well as learned masters')
     .optionsGroup('Filters:')
     .option('--search <words>', 'in the name, game, map, mode, region, tags or address');
   for (const label of ['game', 'map', 'mode', 'region'])
     command.option(`--${label} <${label}>`, `only this ${label}`);
   command
-    .option('--country <code>', 'only this country, by its two letters, such as DE')
-    .option('--game-version <version>', 'only this version')
+    .option('--country <country>', 'only this country, such as DE or Germany')
+    .option('--game-version <version>', 'only this version; may be repeated for any of several', collect)
+    .option('--custom <key=value>', 'only with this value in Custom; may be repeated', collectCustom)
     .option('--tag <tag>', 'only with this tag; may be repeated', collect)
     .option('--not-empty', 'only with players')
     .option('--not-full', 'only with a free slot')

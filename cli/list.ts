@@ -1,19 +1,18 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {codeOf, messageOf} from '../common/errors.ts';
-import {formatEndpoint} from '../protocol/address.ts';
+import {codeOf} from '../common/errors.ts';
 import type {ListEntry} from '../protocol/list.ts';
 import {harmless} from '../protocol/text.ts';
-import {fileStorage} from '../sdk/file-storage.ts';
 import {filterServers, type ServerFilter} from '../sdk/list/filter.ts';
 import {ListClient, type ListResult} from '../sdk/list/list-client.ts';
-import type {ListStorage} from '../sdk/list/saved-state.ts';
 import {type SortKey, sortServers} from '../sdk/list/sort.ts';
 import {type PingedServer, pingServers} from '../sdk/ping-servers.ts';
+import {countryCode} from './country-code.ts';
+import {listStorage} from './list-storage.ts';
+import {formatServers} from './list-table.ts';
 import {printJson} from './print-json.ts';
-import {type Cell, type Column, formatTable} from './table.ts';
 
 export interface ListOptions extends Omit<ServerFilter, 'version' | 'tags' | 'noPassword'> {
-  gameVersion?: string;
+  gameVersion?: string[];
   tag?: string[];
   password: boolean;
   json?: boolean;
@@ -29,32 +28,10 @@ export interface ListOptions extends Omit<ServerFilter, 'version' | 'tags' | 'no
 const CLEAR_SCREEN = '\x1b[H\x1b[2J';
 const CLEAR_LINE = '\r\x1b[K';
 
-const COLUMNS: (Column & {cell: (server: PingedServer) => Cell})[] = [
-  {title: 'NAME', maxWidth: 40, cell: ({Name}) => Name},
-  {title: 'GAME', maxWidth: 20, cell: ({Game}) => Game},
-  {title: 'MAP', maxWidth: 20, cell: ({Map}) => Map},
-  {
-    title: 'PLAYERS',
-    align: 'right',
-    cell: ({Players, MaxPlayers}) => (MaxPlayers ? `${Players ?? '?'}/${MaxPlayers}` : Players),
-  },
-  {
-    title: 'PING',
-    align: 'right',
-    cell: ({PingMs}) => (PingMs === undefined ? '-' : `${Math.round(PingMs)} ms`),
-  },
-  {title: 'ADDRESS', cell: ({IP, Port}) => formatEndpoint(IP, Port)},
-  {
-    title: 'STATUS',
-    cell: ({SQPStatus, IsOfficial, HasPassword}) =>
-      SQPStatus + (IsOfficial ? ', official' : '') + (HasPassword ? ', password' : ''),
-  },
-];
-
 export async function list(masters: string[], given: ListOptions): Promise<void> {
-  const options = {...given, ping: given.ping || given.sort === 'ping'};
-  const storage = options.cache ? cacheIn(options.cache) : undefined;
-  const client = new ListClient({masters, storage});
+  const country = given.country && countryCode(given.country);
+  const options = {...given, country, ping: given.ping || given.sort === 'ping'};
+  const client = new ListClient({masters, storage: listStorage(options.cache)});
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
 
@@ -68,26 +45,8 @@ export async function list(masters: string[], given: ListOptions): Promise<void>
   }
 }
 
-/** The list client goes on without a storage that fails, so the telling is done here, once. */
-function cacheIn(folder: string): ListStorage {
-  const files = fileStorage(folder);
-  let isTold = false;
-  return {
-    ...files,
-    async setItem(key, value) {
-      try {
-        await files.setItem(key, value);
-      } catch (error) {
-        const reason = codeOf(error) === 'EEXIST' ? 'it is not a folder' : messageOf(error);
-        if (!isTold) console.error(harmless(`muster: Cannot write to --cache ${folder}: ${reason}.`));
-        isTold = true;
-      }
-    },
-  };
-}
-
 async function choose(all: readonly ListEntry[], options: ListOptions): Promise<PingedServer[]> {
-  const {search, game, map, mode, region, country, notEmpty, notFull, notOffline, official} = options;
+  const {search, game, map, mode, region, country, custom, notEmpty, notFull, notOffline, official} = options;
   const renamed = {version: options.gameVersion, tags: options.tag, noPassword: !options.password};
   const filter = {
     search,
@@ -96,6 +55,7 @@ async function choose(all: readonly ListEntry[], options: ListOptions): Promise<
     mode,
     region,
     country,
+    custom,
     notEmpty,
     notFull,
     notOffline,
@@ -127,22 +87,25 @@ async function pingWithProgress(servers: ListEntry[]): Promise<PingedServer[]> {
 function print(result: ListResult, servers: PingedServer[], options: ListOptions): void {
   if (options.json) return printJson({...result, servers}, {oneLine: options.watch});
   const isScreen = options.watch && process.stdout.isTTY;
-  const notes = notesOn(result);
+  const notes = notesOn(result, options);
   const fitting = isScreen ? servers.slice(0, Math.max(1, process.stdout.rows - 3 - notes.length)) : servers;
-  const columns = COLUMNS.filter(({title}) => options.ping || title !== 'PING');
-  const rows = fitting.map((server) => columns.map(({cell}) => cell(server)));
   const total = result.servers.length;
-  const count = `${rows.length === total ? '' : `${rows.length} of `}${total} server${total === 1 ? '' : 's'}`;
-  const table = rows.length > 0 ? `${formatTable(columns, rows)}\n` : '';
+  const count = `${fitting.length === total ? '' : `${fitting.length} of `}${total} server${total === 1 ? '' : 's'}`;
+  const table = fitting.length > 0 ? `${formatServers(fitting, options)}\n` : '';
   process.stdout.write(`${isScreen ? CLEAR_SCREEN : ''}${table}${count} from ${harmless(result.master)}\n`);
   for (const note of notes) console.error(`muster: ${harmless(note)}`);
 }
 
-function notesOn({failures, source, stale, ageSeconds, skipped}: ListResult): string[] {
+function notesOn(
+  {servers, failures, source, stale, ageSeconds, skipped}: ListResult,
+  options: ListOptions,
+): string[] {
   const notes = failures.map(({master, message}) => `${master} gave no list: ${message}`);
   if (source === 'saved')
     notes.push(`No master gave a newer list, so this is the one from ${ageSeconds} s ago.`);
   else if (stale) notes.push(`This list is stale: it is ${ageSeconds} s old.`);
   if (skipped > 0) notes.push(`Malformed entries that were left out: ${skipped}.`);
+  if (options.country && servers.length > 0 && !servers.some(({Country}) => Country))
+    notes.push('No server on this list has a country: the master needs a GeoIP file for that.');
   return notes;
 }

@@ -2,8 +2,9 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {messageOf, MusterError} from '../common/errors.ts';
 import {STATUS_FIELDS} from '../protocol/fields.ts';
 import {readHeartbeat, type StatusHeartbeat} from '../protocol/heartbeat.ts';
+import {mendField} from '../protocol/mend.ts';
 import {withoutAbsent} from '../protocol/server-info.ts';
-import {harmless, hasVisibleText, listable, quote} from '../protocol/text.ts';
+import {harmless, hasVisibleText, quote} from '../protocol/text.ts';
 import {Announcer} from '../sdk/announcer/announcer.ts';
 import type {AnnouncerOptions} from '../sdk/announcer/options.ts';
 import {QueryClient} from '../sdk/query/client.ts';
@@ -63,7 +64,7 @@ export async function relay({
   let misses = MISSES_UNTIL_DOWN - 1;
 
   async function relayAnswer(answer: QueryResult): Promise<void> {
-    const {fields, details} = readStatus({...listableFacts(answer, target), ...stated});
+    const {fields, details} = readStatus({...factsOf(answer, target), ...stated});
     const facts = {...NO_FACTS, ...fields, Details: details};
     // The entry under the old port would stay behind.
     if (fields.Port !== status.heartbeatFields.Port) await takeOffList();
@@ -107,7 +108,7 @@ export async function relay({
 }
 
 function readStatus(body: Record<string, unknown>): StatusHeartbeat {
-  const heartbeat = readHeartbeat(body);
+  const heartbeat = readHeartbeat(body, {mend: true});
   if (heartbeat.event === 'timed') return heartbeat;
   throw new MusterError(
     'invalid_option',
@@ -115,27 +116,24 @@ function readStatus(body: Record<string, unknown>): StatusHeartbeat {
   );
 }
 
-/** A master refuses a whole heartbeat for one colour tag in a name, and such names are common. */
-function listableFacts({protocol, info}: QueryResult, {port}: QueryTarget): HeartbeatFacts {
+function factsOf({protocol, info}: QueryResult, {port}: QueryTarget): HeartbeatFacts {
   const {Port = port} = info;
-  const text = (name: 'Name' | 'Game' | 'Version' | 'Map' | 'Mode' | 'Region'): string =>
-    listable(info[name] ?? '', STATUS_FIELDS[name].maxLength);
-  const {maxItems, items} = STATUS_FIELDS.Tags;
+  const hasName = hasVisibleText(String(mendField('Name', STATUS_FIELDS.Name, info.Name ?? '')));
   return withoutAbsent({
     Port,
     SQPPort: port,
     QueryProtocol: protocol,
     QueryWebSocketPort: info.QueryWebSocketPort,
-    Name: hasVisibleText(text('Name')) ? text('Name') : `Server on port ${Port}`,
-    Game: text('Game'),
-    Version: text('Version'),
-    Map: text('Map'),
-    Mode: text('Mode'),
-    Region: text('Region'),
+    Name: hasName ? info.Name : `Server on port ${Port}`,
+    Game: info.Game,
+    Version: info.Version,
+    Map: info.Map,
+    Mode: info.Mode,
+    Region: info.Region,
     Players: info.Players,
     MaxPlayers: info.MaxPlayers,
     Bots: info.Bots,
     HasPassword: info.HasPassword,
-    Tags: info.Tags?.slice(0, maxItems).flatMap((tag) => listable(tag, items.maxLength) || []),
+    Tags: info.Tags,
   });
 }

@@ -45,7 +45,7 @@ function welcome(url: string, {server}: Settings): string {
   Health          ${url}/health
 
 List a first server:
-  ${curl} ${url}/heartbeat
+  ${curl} "${url}/heartbeat?mend=1"
 ${next}
 `;
 }

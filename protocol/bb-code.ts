@@ -9,14 +9,14 @@ interface BBElement {
   children: BBNode[];
 }
 
-const MAX_DEPTH = 16;
-const anyTag = /\[(lr|lf|\*|\/?(?:b|s|center|list)|color=#[0-9a-f]{6}|\/color)\]/i;
+export const MAX_BB_DEPTH = 16;
+export const BB_TAG = /\[(lr|lf|\*|\/?(?:b|s|center|list)|color=#[0-9a-f]{6}|\/color)\]/i;
 
 /** Throws a `MusterError` with the code `invalid_bb_code` unless the tags are properly nested. */
 export function parseBBCode(source: string): BBNode[] {
   const tree = new TreeBuilder();
   // Splitting on a capturing pattern gives text and tags in turn.
-  for (const [index, piece] of source.split(anyTag).entries()) {
+  for (const [index, piece] of source.split(BB_TAG).entries()) {
     if (index % 2 === 1) tree.addTag(piece);
     else if (piece !== '') tree.add(piece);
   }
@@ -65,7 +65,7 @@ class TreeBuilder {
 
   #start(properties: Omit<BBElement, 'children'>): void {
     const depth = this.#open.filter(({tag}) => tag !== 'item').length;
-    if (depth === MAX_DEPTH) throw invalid(`tags are nested more than ${MAX_DEPTH} deep`);
+    if (depth === MAX_BB_DEPTH) throw invalid(`tags are nested more than ${MAX_BB_DEPTH} deep`);
     const element = {...properties, children: []};
     this.add(element);
     this.#open.push(element);

@@ -1,35 +1,56 @@
 import {isObject} from '../common/is-object.ts';
 import {type FieldSchema, MAX_OBJECT_DEPTH} from './fields.ts';
 import {Refusal} from './reply.ts';
-import {countCodePoints, quote, textProblem} from './text.ts';
+import {characterProblem, countCodePoints, quote, textProblem} from './text.ts';
 
-/** Checks one field against its schema. Gives `undefined` for an absent one, which includes `null` and `""`. */
-export function readFieldValue(name: string, schema: FieldSchema, value: unknown): unknown {
+export interface CheckedField {
+  /** `undefined` for an absent field, which includes `null` and `""`. Not to be used if there are problems. */
+  value: unknown;
+  /** Whole sentences, each of which begins with the name of the field. */
+  problems: string[];
+}
+
+type Report = (name: string, problem: string) => undefined;
+type TextSchema = {minLength?: number; maxLength?: number; writeOnly?: boolean};
+
+/** Checks one field against its schema, and finds all that is wrong with it. */
+export function checkField(name: string, schema: FieldSchema, written: unknown): CheckedField {
+  const problems: string[] = [];
+  const report: Report = (where, problem) => void problems.push(`${where} ${problem}.`);
+  return {value: readValue(name, schema, written, report), problems};
+}
+
+/** Like `checkField`, but throws a `Refusal` if there is a problem. */
+export function readFieldValue(name: string, schema: FieldSchema, written: unknown): unknown {
+  const {value, problems} = checkField(name, schema, written);
+  if (problems.length > 0) throw new Refusal('invalid_field', problems.join(' '));
+  return value;
+}
+
+function readValue(name: string, schema: FieldSchema, value: unknown, report: Report): unknown {
   if (value === undefined || value === null || value === '') return undefined;
   switch (schema.type) {
     case 'integer':
-      return readInteger(name, schema, value);
+      return readInteger(name, schema, value, report);
     case 'boolean':
-      if (typeof value !== 'boolean') throw invalidField(name, 'must be true or false');
-      return value;
+      return readBoolean(value) ?? report(name, 'must be true or false');
     case 'string':
-      return schema.enum ? readChoice(name, schema.enum, value) : readText(name, schema, value);
+      return schema.enum
+        ? readChoice(name, schema.enum, value, report)
+        : readText(name, schema, value, report);
     case 'array':
       if (isEmptyTable(value)) return undefined;
-      if (!Array.isArray(value)) throw invalidField(name, 'must be an array of strings');
-      if (value.length > schema.maxItems)
-        throw invalidField(name, `may hold at most ${schema.maxItems} strings`);
-      return value.map((item, index) => readText(`${name}[${index}]`, schema.items, item));
+      if (!Array.isArray(value)) return report(name, 'must be an array of strings');
+      if (value.length > schema.maxItems) report(name, `may hold at most ${schema.maxItems} strings`);
+      return value
+        .slice(0, schema.maxItems)
+        .map((item, index) => readText(`${name}[${index}]`, schema.items, item, report));
     case 'object':
       if (isEmptyTable(value)) return undefined;
-      if (!isObject(value)) throw invalidField(name, 'must be an object');
-      checkFreeForm(value, [name]);
+      if (!isObject(value)) return report(name, 'must be an object');
+      checkFreeForm(name, value, [], report);
       return value;
   }
-}
-
-export function invalidField(name: string, problem: string): Refusal {
-  return new Refusal('invalid_field', `${name} ${problem}.`);
 }
 
 /** Lua and PHP cannot tell an empty object from an empty array. */
@@ -39,61 +60,69 @@ function isEmptyTable(value: unknown): boolean {
 
 function readInteger(
   name: string,
-  bounds: {minimum: number; maximum: number},
+  {minimum, maximum}: {minimum: number; maximum: number},
   value: unknown,
+  report: Report,
 ): number | undefined {
-  const {minimum, maximum} = bounds;
   const number = typeof value === 'string' && /^\s*\d+(\.0+)?\s*$/.test(value) ? Number(value) : value;
   if (number === 0) return minimum > 0 ? undefined : 0;
   if (typeof number === 'number' && Number.isInteger(number) && number >= minimum && number <= maximum)
     return number;
-  throw invalidField(name, `must be a whole number from ${minimum} to ${maximum}`);
+  return report(name, `must be a whole number from ${minimum} to ${maximum}`);
 }
 
-function readChoice(name: string, choices: readonly string[], value: unknown): string {
+function readBoolean(value: unknown): boolean | undefined {
+  if (typeof value === 'boolean') return value;
+  const written = typeof value === 'string' ? value.trim().toLowerCase() : value;
+  if (written === 'true' || written === '1' || written === 1) return true;
+  return written === 'false' || written === '0' || written === 0 ? false : undefined;
+}
+
+function readChoice(
+  name: string,
+  choices: readonly string[],
+  value: unknown,
+  report: Report,
+): string | undefined {
   const written = typeof value === 'string' ? value.trim().toLowerCase() : undefined;
   const choice = choices.find((candidate) => candidate.toLowerCase() === written);
-  if (choice === undefined) throw invalidField(name, `must be one of ${choices.join(', ')}`);
-  return choice;
+  return choice ?? report(name, `must be one of ${choices.join(', ')}`);
 }
 
-function readText(name: string, bounds: {minLength?: number; maxLength?: number}, value: unknown): string {
-  const {minLength = 0, maxLength = Infinity} = bounds;
-  if (typeof value !== 'string') throw invalidField(name, 'must be a string');
+function readText(name: string, schema: TextSchema, value: unknown, report: Report): string | undefined {
+  const {minLength = 0, maxLength = Infinity} = schema;
+  if (typeof value !== 'string') return report(name, 'must be a string');
   // A code point takes one or two UTF-16 units, so most texts need no counting.
-  if (value.length > maxLength && countCodePoints(value) > maxLength) {
-    throw invalidField(name, `may hold at most ${maxLength} characters`);
+  if (value.length > maxLength && countCodePoints(value) > maxLength)
+    report(name, `may hold at most ${maxLength} characters`);
+  if (value.length < minLength * 2 - 1 && countCodePoints(value) < minLength)
+    report(name, `must hold at least ${minLength} characters`);
+  // A secret is never shown, so it may look like markup, as a random one sometimes does.
+  const problem = schema.writeOnly ? characterProblem(value) : textProblem(value);
+  if (problem) {
+    const hint = name === 'Description' && /[\r\n]/.test(value) ? '; write a line break as [LF]' : '';
+    report(name, `holds ${problem}${hint}`);
   }
-  if (value.length < minLength * 2 - 1 && countCodePoints(value) < minLength) {
-    throw invalidField(name, `must hold at least ${minLength} characters`);
-  }
-  const problem = textProblem(value);
-  if (problem === undefined) return value;
-  const hint = name === 'Description' && /[\r\n]/.test(value) ? '; write a line break as [LF]' : '';
-  throw invalidField(name, `holds ${problem}${hint}`);
+  return value;
 }
 
-function checkFreeForm(value: unknown, path: string[]): void {
+function checkFreeForm(name: string, value: unknown, keys: string[], report: Report): void {
+  const reportHere = (problem: string): void =>
+    report(keys.length > 0 ? `${name} at ${quote(keys.join('.'))}` : name, problem);
   if (typeof value === 'object' && value !== null) {
-    if (path.length > MAX_OBJECT_DEPTH)
-      throw invalidAt(path, `is nested more than ${MAX_OBJECT_DEPTH} levels deep`);
+    if (keys.length >= MAX_OBJECT_DEPTH)
+      return reportHere(`is nested more than ${MAX_OBJECT_DEPTH} levels deep`);
     for (const [key, child] of Object.entries(value)) {
       const problem = textProblem(key);
-      if (problem) throw invalidAt(path, `has a key that holds ${problem}`);
-      path.push(key);
-      checkFreeForm(child, path);
-      path.pop();
+      if (problem) reportHere(`has a key that holds ${problem}`);
+      checkFreeForm(name, child, [...keys, key], report);
     }
   } else if (typeof value === 'string') {
     const problem = textProblem(value);
-    if (problem) throw invalidAt(path, `holds ${problem}`);
+    if (problem) reportHere(`holds ${problem}`);
   } else if (typeof value === 'number' && !Number.isFinite(value)) {
-    throw invalidAt(path, 'is not a finite number');
+    reportHere('is not a finite number');
   } else if (typeof value === 'bigint') {
-    throw invalidAt(path, 'has more digits than a JSON number keeps; send it as a string');
+    reportHere('has more digits than a JSON number keeps; send it as a string');
   }
-}
-
-function invalidAt([name = '', ...keys]: string[], problem: string): Refusal {
-  return invalidField(keys.length > 0 ? `${name} at ${quote(keys.join('.'))}` : name, problem);
 }

@@ -4,7 +4,7 @@ import {QUERY_PROTOCOLS, type QueryProtocol} from './query-protocols.ts';
 export type FieldSchema = {description: string} & (
   | {type: 'integer'; minimum: number; maximum: number}
   | {type: 'boolean'}
-  | {type: 'string'; minLength?: number; maxLength?: number; enum?: readonly string[]}
+  | {type: 'string'; minLength?: number; maxLength?: number; enum?: readonly string[]; writeOnly?: boolean}
   | {type: 'array'; maxItems: number; items: {type: 'string'; maxLength: number}}
   | {type: 'object'}
 );
@@ -68,9 +68,22 @@ export const HEARTBEAT_FIELDS = {
     description: 'Absent on a timed heartbeat.',
   },
   Details: {type: 'object', description: 'Bulky data, published on its own: at most 4 levels.'},
-  APIKey: {type: 'string', description: "A key in the master's whitelist makes the server official."},
-  Secret: {type: 'string', minLength: 16, maxLength: 128, description: 'Keeps one ID across addresses.'},
+  APIKey: {
+    type: 'string',
+    writeOnly: true,
+    description: "A key in the master's whitelist makes the server official.",
+  },
+  Secret: {
+    type: 'string',
+    minLength: 16,
+    maxLength: 128,
+    writeOnly: true,
+    description: 'Keeps one ID across addresses.',
+  },
 } as const satisfies Record<string, FieldSchema>;
+
+/** The short texts that many servers share, and that players filter on. */
+export const LABEL_NAMES: readonly string[] = ['Game', 'Version', 'Map', 'Mode', 'Region'];
 
 /** Accepted in a heartbeat and ignored: the master derives them. */
 export const IGNORED_FIELDS = ['IP', 'ID', 'LastSeen', 'IsOfficial', 'Host'] as const;

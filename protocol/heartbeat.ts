@@ -1,18 +1,15 @@
-import {messageOf} from '../common/errors.ts';
 import {isObject} from '../common/is-object.ts';
 import {nearestName} from '../common/nearest-name.ts';
-import {parseBBCode} from './bb-code.ts';
-import {invalidField, readFieldValue} from './field-values.ts';
 import {
   HEARTBEAT_FIELDS,
   type HeartbeatBody,
   IGNORED_FIELDS,
   isOverFull,
   type ListedFields,
-  MAX_CUSTOM_BYTES,
   STATUS_FIELDS,
 } from './fields.ts';
 import {defaultQueryPort} from './query-protocols.ts';
+import {readHeartbeatField} from './heartbeat-field.ts';
 import {parseJson} from './json.ts';
 import {Refusal, type Warning} from './reply.ts';
 import {hasVisibleText, quote} from './text.ts';
@@ -36,6 +33,21 @@ export interface ShutdownHeartbeat {
 
 export type Heartbeat = StatusHeartbeat | ShutdownHeartbeat;
 
+export interface HeartbeatOptions {
+  /** Mends display text that would be refused, and says so in a `text_mended` warning. */
+  mend?: boolean;
+}
+
+/** The query parameter that sets `mend`. */
+export const MEND_PARAMETER = {
+  type: 'boolean',
+  description: 'With 1 or true, display text that would be refused is mended, with a text_mended warning.',
+} as const;
+
+/** This is more than there are fields, and keeps the reply to a body full of junk short. */
+const MAX_NAMED_PROBLEMS = 32;
+const MENDING_HINT = 'Post to /heartbeat?mend=1 to have the master mend such text.';
+
 const utf8 = new TextDecoder('utf-8', {fatal: true});
 const schemas = Object.entries(HEARTBEAT_FIELDS);
 const fieldNames = [...Object.keys(HEARTBEAT_FIELDS), ...IGNORED_FIELDS];
@@ -44,9 +56,9 @@ const positions = new Map(
 );
 const statusFieldCount = Object.keys(STATUS_FIELDS).length;
 
-/** Reads a request body. Throws a `Refusal` that names the cause. */
-export function parseHeartbeat(body: Uint8Array): Heartbeat {
-  return readHeartbeat(parseJsonBody(body));
+/** Reads a request body. Throws a `Refusal` that names every problem. */
+export function parseHeartbeat(body: Uint8Array, options?: HeartbeatOptions): Heartbeat {
+  return readHeartbeat(parseJsonBody(body), options);
 }
 
 export function parseJsonBody(body: Uint8Array): unknown {
@@ -63,30 +75,41 @@ export function parseJsonBody(body: Uint8Array): unknown {
 }
 
 /** Checks a parsed body against every rule, and fills in the defaults. */
-export function readHeartbeat(body: unknown): Heartbeat {
-  const written = inTableOrder(body);
+export function readHeartbeat(body: unknown, {mend = false}: HeartbeatOptions = {}): Heartbeat {
+  const {written, unknown, problems} = inTableOrder(body);
   const fields: Partial<ListedFields> & Record<string, unknown> = {
     Port: undefined,
     SQPPort: undefined,
     QueryProtocol: 'ping',
   };
   const others: Partial<HeartbeatBody> & Record<string, unknown> = {};
+  const mendable: string[] = [];
+  const refused = new Set<string>();
   schemas.forEach(([name, schema], at) => {
-    const raw = written[at];
-    const trims = typeof raw === 'string' && (name === 'Name' || name === 'APIKey');
-    const value = readFieldValue(name, schema, trims ? raw.trim() : raw);
-    if (value !== undefined) (at < statusFieldCount ? fields : others)[name] = value;
+    if (written[at] === undefined) return;
+    const {plain, mended} = readHeartbeatField(name, schema, written[at]);
+    const field = mend && mended ? mended : plain;
+    if (mended) mendable.push(name);
+    if (field.problems.length > 0) refused.add(name);
+    else if (field.value !== undefined) (at < statusFieldCount ? fields : others)[name] = field.value;
+    problems.push(...field.problems);
   });
 
-  if (fields.Port === undefined) throw invalidField('Port', 'is required, as a whole number from 1 to 65535');
+  if (fields.Port === undefined && !refused.has('Port'))
+    problems.push('Port is required, as a whole number from 1 to 65535.');
+  if (others.Event !== 'shutdown' && !hasVisibleText(fields.Name ?? '') && !refused.has('Name'))
+    problems.push('Name is required, and must hold something visible.');
+  if (fields.Port === undefined || unknown.length > 0 || problems.length > 0)
+    throw refusal(unknown, problems, !mend && mendable.length > 0);
+
   if (others.Event === 'shutdown') return {event: 'shutdown', port: fields.Port, secret: others.Secret};
-  if (!hasVisibleText(fields.Name ?? ''))
-    throw invalidField('Name', 'is required, and must hold something visible');
-  if (fields.Description?.includes('[')) checkDescription(fields.Description);
-  if (fields.Custom) checkCustomSize(fields.Custom);
   fields.SQPPort ??= defaultQueryPort(fields.QueryProtocol ?? 'ping', fields.Port);
 
   const warnings: Warning[] = [];
+  if (mendable.length > 0) {
+    const message = `The text of ${mendable.join(', ')} was mended, since the list cannot hold it as it was sent.`;
+    warnings.push({code: 'text_mended', message});
+  }
   if (isOverFull(fields)) {
     const message = `Players (${fields.Players}) is above MaxPlayers, so it is listed as ${fields.MaxPlayers}.`;
     warnings.push({code: 'players_over_max', message});
@@ -96,40 +119,35 @@ export function readHeartbeat(body: unknown): Heartbeat {
   return {event, fields: fields as ListedFields, details, apiKey, secret, warnings};
 }
 
-function inTableOrder(body: unknown): unknown[] {
+/** Finds each field under whichever spelling it has, and puts its value at the field's position in the table. */
+function inTableOrder(body: unknown): {written: unknown[]; unknown: string[]; problems: string[]} {
   if (!isObject(body)) throw new Refusal('invalid_json', 'The body must be one JSON object.');
-  const values = new Array<unknown>(fieldNames.length);
+  const written = new Array<unknown>(fieldNames.length);
   const spellings = new Array<string | undefined>(fieldNames.length);
+  const unknown: string[] = [];
+  const problems: string[] = [];
   for (const key of Object.keys(body)) {
     const at = positions.get(key) ?? positions.get(key.trim().toLowerCase());
     if (at === undefined) {
-      const nearest = nearestName(key, Object.keys(HEARTBEAT_FIELDS));
-      throw new Refusal('unknown_field', `Unknown field ${quote(key)}. The nearest known one is ${nearest}.`);
+      unknown.push(key);
+    } else if (spellings[at] !== undefined) {
+      problems.push(`${fieldNames[at]} is given twice, as ${quote(spellings[at])} and as ${quote(key)}.`);
+    } else {
+      spellings[at] = key;
+      written[at] = body[key];
     }
-    const earlier = spellings[at];
-    if (earlier !== undefined) {
-      throw invalidField(fieldNames[at] ?? key, `is given twice, as ${quote(earlier)} and as ${quote(key)}`);
-    }
-    spellings[at] = key;
-    values[at] = body[key];
   }
-  return values;
+  return {written, unknown, problems};
 }
 
-function checkDescription(description: string): void {
-  try {
-    parseBBCode(description);
-  } catch (error) {
-    throw invalidField('Description', `is not valid BB-Code: ${messageOf(error)}`);
-  }
-}
-
-function checkCustomSize(custom: object): void {
-  const bytes = Buffer.byteLength(JSON.stringify(custom));
-  if (bytes > MAX_CUSTOM_BYTES) {
-    throw invalidField(
-      'Custom',
-      `takes ${bytes} bytes, and the limit is ${MAX_CUSTOM_BYTES}; put bulky data in Details`,
-    );
-  }
+function refusal(unknownNames: string[], problems: string[], wouldMendingHelp: boolean): Refusal {
+  const unknown = unknownNames.slice(0, MAX_NAMED_PROBLEMS).map((name) => {
+    const nearest = nearestName(name, Object.keys(HEARTBEAT_FIELDS));
+    return `Unknown field ${quote(name)}. The nearest known one is ${nearest}.`;
+  });
+  const sentences = [...unknown, ...problems].slice(0, MAX_NAMED_PROBLEMS);
+  const unnamed = unknownNames.length + problems.length - sentences.length;
+  if (unnamed > 0) sentences.push(`Further problems: ${unnamed}.`);
+  if (wouldMendingHelp) sentences.push(MENDING_HINT);
+  return new Refusal(unknown.length > 0 ? 'unknown_field' : 'invalid_field', sentences.join(' '));
 }

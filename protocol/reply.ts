@@ -24,7 +24,12 @@ export const REFUSAL_STATUS = {
 
 export type RefusalCode = keyof typeof REFUSAL_STATUS;
 
-export const WARNING_CODES = ['sqp_unreachable', 'unknown_api_key', 'players_over_max'] as const;
+export const WARNING_CODES = [
+  'sqp_unreachable',
+  'unknown_api_key',
+  'players_over_max',
+  'text_mended',
+] as const;
 
 export interface Warning {
   code: (typeof WARNING_CODES)[number];

@@ -4,6 +4,7 @@ import {fileURLToPath} from 'node:url';
 import {MAX_BATCH_SIZE} from '../protocol/batch.ts';
 import {WINDOW_SECONDS} from '../protocol/changes.ts';
 import {HEARTBEAT_FIELDS, IGNORED_FIELDS, MAX_HEARTBEAT_BYTES} from '../protocol/fields.ts';
+import {MEND_PARAMETER} from '../protocol/heartbeat.ts';
 import {
   CHECK_STATUSES,
   ENTRY_FIELDS,
@@ -142,11 +143,13 @@ function publishedFile(operationId, summary, schema, parameter) {
 export function renderOpenApi() {
   const {version} = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
   const ownUrl = {description: 'Beside masters: which of them is answering.', schema: string};
+  const mend = {name: 'mend', in: 'query', schema: MEND_PARAMETER};
   const paths = {
     '/heartbeat': {
       post: {
         operationId: 'postHeartbeat',
         summary: 'List, refresh or remove the server at this address and Port',
+        parameters: [mend],
         requestBody: {...json('The whole status.', ref('Heartbeat')), required: true},
         responses: {
           200: {...json('Stored.', ref('Success')), headers: {[OWN_URL_HEADER]: ownUrl}},
@@ -158,6 +161,7 @@ export function renderOpenApi() {
       post: {
         operationId: 'postHeartbeats',
         summary: 'Post for several servers at this address, as one post against the rate limit',
+        parameters: [mend],
         requestBody: {
           ...json('The heartbeats.', {...arrayOf(ref('Heartbeat')), maxItems: MAX_BATCH_SIZE}),
           required: true,

@@ -1,4 +1,5 @@
 import type {IncomingMessage, RequestOptions} from 'node:http';
+import {USER_AGENT_HEADER} from '../common/user-agent.ts';
 
 /** One request, with no redirect followed. Unlike `fetch` it can choose the IP family and the source address. */
 export function httpRequest(url: string, options: RequestOptions, body?: string): Promise<IncomingMessage> {
@@ -6,5 +7,10 @@ export function httpRequest(url: string, options: RequestOptions, body?: string)
   const {request} = url.startsWith('https:')
     ? process.getBuiltinModule('node:https')
     : process.getBuiltinModule('node:http');
-  return new Promise((resolve, reject) => request(url, options, resolve).on('error', reject).end(body));
+  const headers = {...USER_AGENT_HEADER, ...options.headers};
+  return new Promise((resolve, reject) =>
+    request(url, {...options, headers}, resolve)
+      .on('error', reject)
+      .end(body),
+  );
 }

@@ -24,6 +24,15 @@ const RARER_FIELDS = {
   Secret: 'sixteen characters',
   IP: '127.0.0.1',
 };
+const FLAWED_FIELDS = {
+  Name: '<A Team> <color=green>Green</color>\tVale \\u003C <#1 EU>',
+  Map: 'docks\r',
+  Description: `Press [B] to buy\r\n[*] [color=red]Hi[/color] <br> ${DESCRIPTIONS[2]}`.repeat(20),
+  Tags: [' pve', '', '<b>x</b>', 'x'.repeat(40)],
+  Details: {'<page>': ['one\ntwo']},
+};
+const UNMENDED =
+  /(^|\. )(Name|Game|Version|Map|Mode|Region|Description|Tags\S*) (holds|may hold|is not valid)/;
 
 /** The fields that the master adds to a heartbeat's own to make a list entry. */
 export const DERIVED_FIELDS = {
@@ -38,18 +47,24 @@ export const DERIVED_FIELDS = {
  * Checks that a refusal is safe to log, and that an accepted heartbeat parses the same again and suits the list
  * client.
  */
-export function fuzzHeartbeat({random, mutate, seed}) {
+export const fuzzHeartbeat = (tools) => fuzzHeartbeats(tools, RARER_FIELDS, {mend: false});
+
+/** Checks the same of mended heartbeats, which must pass the plain rules the second time. */
+export const fuzzMending = (tools) => fuzzHeartbeats(tools, FLAWED_FIELDS, {mend: true});
+
+function fuzzHeartbeats({random, mutate, seed}, addedFields, options) {
   const samples = makeFleet(100, seed).map(({body}, at) =>
-    JSON.stringify(at % 2 ? body : {...body, ...RARER_FIELDS}),
+    JSON.stringify(at % 2 ? body : {...body, ...addedFields}),
   );
   return () => {
     let heartbeat;
     try {
-      heartbeat = parseHeartbeat(mutate.json(random.pick(samples)).subarray(0, MAX_HEARTBEAT_BYTES));
+      heartbeat = parseHeartbeat(mutate.json(random.pick(samples)).subarray(0, MAX_HEARTBEAT_BYTES), options);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       assert(harmless(error.message) === error.message, 'a refusal holds a forbidden character');
-      assert(error.message.length < 500, 'a refusal is very long');
+      assert(error.message.length < 10_000, 'a refusal is very long');
+      assert(!options.mend || !UNMENDED.test(error.message), 'mending left text that is refused');
       return false;
     }
     if (heartbeat.event === 'shutdown') return true;

@@ -6,7 +6,7 @@ import {join} from 'node:path';
 import {parseArgs} from 'node:util';
 import {markdownTable} from '../markdown-table.ts';
 import {makeRandom} from '../random.ts';
-import {fuzzBBCode, fuzzHeartbeat} from './heartbeats.ts';
+import {fuzzBBCode, fuzzHeartbeat, fuzzMending} from './heartbeats.ts';
 import {fuzzChanges, fuzzList} from './lists.ts';
 import {makeMutator} from './mutate.ts';
 import {fuzzOtherGame} from './other-games.ts';
@@ -21,6 +21,7 @@ const SLOW_MS = 1000;
  */
 const TARGETS = {
   heartbeat: fuzzHeartbeat,
+  mending: fuzzMending,
   'bb-code': fuzzBBCode,
   'a2s-host': fuzzHost('a2s'),
   'a2s-client': fuzzClient('a2s'),

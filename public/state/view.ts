@@ -12,7 +12,7 @@ export const SWITCHES = [
 const TEXT_FILTERS = ['search', ...LABELS] as const;
 const SORT_KEYS: SortKey[] = ['players', 'name', ...LABELS];
 
-export type Filter = ServerFilter & {favourites?: boolean};
+export type Filter = Omit<ServerFilter, 'version'> & {version?: string; favourites?: boolean};
 
 export interface Order {
   by: SortKey;

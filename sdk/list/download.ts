@@ -1,5 +1,6 @@
 import {MusterError} from '../../common/errors.ts';
 import {readJson} from '../../common/read-json.ts';
+import {USER_AGENT_HEADER} from '../../common/user-agent.ts';
 import {failureReason} from './failure-reason.ts';
 
 /** However steadily its bytes arrive, a download is given up after this many times `timeoutMs`. */
@@ -30,6 +31,15 @@ interface Download {
 /** Room for 10,000 entries of the largest size, so that spam cannot make a default master's list unreadable. */
 export const DEFAULT_MAX_BYTES = 160 * 1024 * 1024;
 
+export class HttpStatusError extends MusterError<'bad_reply'> {
+  readonly status: number;
+
+  constructor(status: number) {
+    super('bad_reply', `HTTP status ${status}`);
+    this.status = status;
+  }
+}
+
 /** Throws `unreachable`, or `bad_reply` when the master answered with anything but JSON of a sane size. */
 export async function download(url: string, options: DownloadOptions & Attempt): Promise<Download> {
   const {fetch: request = fetch, timeoutMs = 10_000, maxBytes = DEFAULT_MAX_BYTES, signal} = options;
@@ -50,9 +60,11 @@ export async function download(url: string, options: DownloadOptions & Attempt):
   }
 
   try {
-    const response = await request(url, {signal: controller.signal});
+    // A CDN may stretch max-age to hours, so a browser is told to check its cached copy with the server each time.
+    const init = {signal: controller.signal, cache: 'no-cache', headers: USER_AGENT_HEADER} as const;
+    const response = await request(url, init);
     options.onReply?.();
-    if (response.status !== 200 || !response.body) throw badReply(`HTTP status ${response.status}`);
+    if (response.status !== 200 || !response.body) throw new HttpStatusError(response.status);
     if (isDowngrade(url, response.url)) throw badReply('redirected from https to http');
     const {json, bytes} = await readJson(chunksOf(response.body.getReader()), maxBytes);
     if (json === undefined)

@@ -2,21 +2,24 @@ import {MusterError} from '../../common/errors.ts';
 import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
 import type {ListEntry} from '../../protocol/list.ts';
-import {fold, oncePerEntry} from './fold.ts';
-import {LABEL_FIELDS, LABELS} from './labels.ts';
+import {type CustomFilter, customTests} from './custom-filter.ts';
+import {anyOf, fold, oncePerEntry} from './fold.ts';
+import {type Label, LABEL_FIELDS, LABELS} from './labels.ts';
 
-/** A server must meet everything that is given. Texts ignore case and accents; an empty one asks for nothing. */
+/** A server must meet everything that is given. Texts ignore case, accents and colour codes; an empty one asks for nothing. */
 export interface ServerFilter {
   /** Words that must all occur in the name, game, map, mode, region, tags or address. */
   search?: string;
   game?: string;
   map?: string;
   mode?: string;
-  version?: string;
+  /** One version, or several of which the server must have one. */
+  version?: string | readonly string[];
   region?: string;
   country?: string;
   /** The server must have all of these. */
   tags?: readonly string[];
+  custom?: CustomFilter;
   notEmpty?: boolean;
   notFull?: boolean;
   noPassword?: boolean;
@@ -34,6 +37,7 @@ const FILTER_NAMES: NamesOf<ServerFilter> = {
   region: true,
   country: true,
   tags: true,
+  custom: true,
   notEmpty: true,
   notFull: true,
   noPassword: true,
@@ -60,13 +64,12 @@ export function filterServers<Server extends ListEntry>(
   if (filter.official) tests.push((server) => server.IsOfficial);
   if (filter.notOffline) tests.push((server) => server.SQPStatus !== 'offline');
   for (const label of LABELS) {
-    const wanted = filter[label];
-    if (!wanted) continue;
-    const field = LABEL_FIELDS[label];
-    const isWanted = sameLabelAs(wanted);
-    tests.push((server) => isWanted(server[field] ?? ''));
+    const isWanted = anyOf([filter[label] ?? []].flat());
+    if (isWanted) tests.push((server) => isWanted(server[LABEL_FIELDS[label]] ?? ''));
   }
-  for (const isWanted of (filter.tags ?? []).map(sameLabelAs)) tests.push(({Tags}) => Tags?.some(isWanted));
+  for (const isWanted of (filter.tags ?? []).flatMap((tag) => anyOf([tag]) ?? []))
+    tests.push(({Tags}) => Tags?.some(isWanted));
+  tests.push(...customTests(filter.custom ?? {}));
   const words = fold(filter.search ?? '').match(/\S+/g);
   if (words) {
     tests.push((server) => {
@@ -80,20 +83,11 @@ export function filterServers<Server extends ListEntry>(
 function checkFilter(filter: ServerFilter): void {
   checkNames('A filter', filter, FILTER_NAMES);
   const isText = (value: unknown): boolean => typeof value === 'string';
-  const notText = (['search', ...LABELS] as const).find((name) => !isText(filter[name] ?? ''));
+  const textsOf = (name: 'search' | Label): unknown[] =>
+    name === 'version' ? [filter[name] ?? ''].flat() : [filter[name] ?? ''];
+  const notText = (['search', ...LABELS] as const).find((name) => !textsOf(name).every(isText));
   if (notText) throw new MusterError('invalid_option', `A filter's ${notText} must be a string.`);
   const tags: unknown = filter.tags ?? [];
   if (!Array.isArray(tags) || !tags.every(isText))
     throw new MusterError('invalid_option', "A filter's tags must be an array of strings.");
-}
-
-/** Thousands of servers share a few labels, so each label is folded once. */
-function sameLabelAs(wanted: string): (label: string) => boolean {
-  const folded = fold(wanted);
-  const matches = new Map<string, boolean>();
-  return (label) => {
-    let isMatch = matches.get(label);
-    if (isMatch === undefined) matches.set(label, (isMatch = fold(label) === folded));
-    return isMatch;
-  };
 }

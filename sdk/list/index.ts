@@ -1,5 +1,6 @@
 // The part of the SDK that runs in browsers as well as in Node.
 export {bbCodeToText, type BBNode, parseBBCode} from '../../protocol/bb-code.ts';
+export {withoutColorCodes} from '../../protocol/color-codes.ts';
 export {MusterError} from '../../common/errors.ts';
 export type {ListEntry} from '../../protocol/list.ts';
 export type {MasterFailure} from './failover.ts';

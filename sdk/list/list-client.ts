@@ -3,8 +3,9 @@ import {isObject} from '../../common/is-object.ts';
 import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {detailsFile} from '../../protocol/published.ts';
-import {type Attempt, download} from './download.ts';
+import {type Attempt, download, HttpStatusError} from './download.ts';
 import {askInTurn, type MasterFailure} from './failover.ts';
+import {fetchJoinedServer, readJoinCode} from './join.ts';
 import {KnownMasters} from './known-masters.ts';
 import {
   currentAgeSeconds,
@@ -98,6 +99,25 @@ export class ListClient {
     };
     const {answers, failures} = await askInTurn(this.#startingWith(this.#list?.master), ask, () => true);
     if (!answers[0]) throw noMaster("this server's details", failures);
+    return answers[0];
+  }
+
+  /**
+   * The server that has this join code, or nothing. Each master has codes of its own, so all that are known are
+   * asked. Throws `no_master` when none has the code and one of the configured masters could not say.
+   */
+  async join(typedCode: string): Promise<ListEntry | undefined> {
+    const code = readJoinCode(typedCode);
+    if (code === undefined) return undefined;
+    await this.#restore();
+    const undecided = new Set(this.#masters.configured);
+    const ask = (master: string, attempt: Attempt): Promise<ListEntry> =>
+      fetchJoinedServer(master, code, {...this.#options, ...attempt}).catch((error: unknown) => {
+        if (error instanceof HttpStatusError && error.status === 404) undecided.delete(master);
+        throw error;
+      });
+    const {answers, failures} = await askInTurn(this.masters, ask, () => true);
+    if (!answers[0] && undecided.size > 0) throw noMaster('a server with this join code', failures);
     return answers[0];
   }
 

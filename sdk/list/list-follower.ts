@@ -93,7 +93,10 @@ export class ListFollower {
 
   #keep(list: ListRevision, wholeAtMs: number): FollowedList {
     const ageMs = this.#masterTimeMs - Date.parse(list.header.GeneratedAt);
-    const ageSeconds = ageMs > 0 ? ageMs / 1000 : 0;
+    // A cache may repeat an old reply, with its old Date and no Age, but the same list never gets younger.
+    const held = this.#list;
+    const isSame = held?.master === this.#master && held.header.GeneratedAt === list.header.GeneratedAt;
+    const ageSeconds = Math.max(ageMs > 0 ? ageMs / 1000 : 0, isSame ? currentAgeSeconds(held) : 0);
     this.#list = {...list, master: this.#master, ageSeconds, receivedAtMs: Date.now(), wholeAtMs};
     return this.#list;
   }

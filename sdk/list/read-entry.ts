@@ -1,5 +1,5 @@
 import {isObject} from '../../common/is-object.ts';
-import {readFieldValue} from '../../protocol/field-values.ts';
+import {checkField, type CheckedField} from '../../protocol/field-values.ts';
 import type {FieldSchema} from '../../protocol/fields.ts';
 import {
   CHECK_STATUSES,
@@ -8,6 +8,8 @@ import {
   REQUIRED_ENTRY_FIELDS,
   SERVER_ID_PATTERN,
 } from '../../protocol/list.ts';
+import {mendField} from '../../protocol/mend.ts';
+import {characterProblem} from '../../protocol/text.ts';
 
 const serverId = new RegExp(`^${SERVER_ID_PATTERN}$`);
 // This loose check is enough to keep host names and URL syntax out of whatever a game builds from an address.
@@ -63,14 +65,21 @@ function readFields(
 ): Record<string, unknown> | string {
   const fields: Record<string, unknown> = {};
   for (const [name, schema] of schemas) {
-    try {
-      const value = readFieldValue(name, schema, raw[name]);
-      if (value !== undefined) fields[name] = value;
-      else if (required.has(name)) return name;
-    } catch {
-      return name;
-    }
+    const field = raw[name] === undefined ? undefined : readField(name, schema, raw[name]);
+    if (field?.problems.length) return name;
+    if (field?.value !== undefined) fields[name] = field.value;
+    else if (required.has(name)) return name;
   }
   fields.SQPStatus = CHECK_STATUSES.find((status) => status === fields.SQPStatus) ?? 'pending';
   return ipAddress.test(String(fields.IP)) ? fields : 'IP';
+}
+
+/**
+ * An older master publishes markup that today's rules refuse, so that is mended. No master publishes a control
+ * character, so an entry with one is malformed.
+ */
+function readField(name: string, schema: FieldSchema, value: unknown): CheckedField {
+  const field = checkField(name, schema, value);
+  if (field.problems.length === 0 || (typeof value === 'string' && characterProblem(value))) return field;
+  return checkField(name, schema, mendField(name, schema, value));
 }

@@ -12,6 +12,15 @@ export interface ListStorage {
   setItem(key: string, value: string): void | Promise<void>;
 }
 
+/** The same storage, keeping the learned masters but not the list. */
+export function mastersOnly(storage: ListStorage): ListStorage {
+  const isKept = (key: string): boolean => key.startsWith(keyOf('masters', ''));
+  return {
+    getItem: (key) => (isKept(key) ? storage.getItem(key) : undefined),
+    setItem: (key, value) => (isKept(key) ? storage.setItem(key, value) : undefined),
+  };
+}
+
 const LARGE_LIST_SERVERS = 1000;
 const LARGE_LIST_SAVE_EVERY_MS = 60_000;
 
@@ -85,7 +94,7 @@ export class SavedState {
 
   async #load(kind: string, url: string): Promise<unknown> {
     try {
-      return JSON.parse((await this.#storage?.getItem(`muster ${kind} ${url}`)) ?? 'null');
+      return JSON.parse((await this.#storage?.getItem(keyOf(kind, url))) ?? 'null');
     } catch {
       return undefined;
     }
@@ -93,11 +102,15 @@ export class SavedState {
 
   async #store(kind: string, url: string, value: unknown): Promise<void> {
     try {
-      await this.#storage?.setItem(`muster ${kind} ${url}`, JSON.stringify(value));
+      await this.#storage?.setItem(keyOf(kind, url), JSON.stringify(value));
     } catch {
       // The refresh itself worked. Without the storage, the next run only has to start afresh.
     }
   }
+}
+
+function keyOf(kind: string, url: string): string {
+  return `muster ${kind} ${url}`;
 }
 
 function isList(value: unknown): value is Omit<FollowedList, keyof ListRevision> {

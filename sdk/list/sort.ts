@@ -7,7 +7,7 @@ import {LABEL_FIELDS, SORT_KEYS} from './labels.ts';
 export type SortKey = (typeof SORT_KEYS)[number];
 
 export interface ServerOrder<Server = ListEntry> {
-  /** Default: `players`, which puts the busiest first. The others go from low to high. */
+  /** Default: `players`, which puts the busiest online servers first. The others go from low to high. */
   by?: SortKey;
   /** Turns the order round. Offline servers, and those that lack the value, still come last. */
   reverse?: boolean;
@@ -51,8 +51,11 @@ export function sortServers<Server extends ListEntry & {PingMs?: number}>(
 function ranking(
   servers: readonly ListEntry[],
   by: Exclude<SortKey, 'ping'>,
-): (server: ListEntry) => number | undefined {
-  if (by === 'players') return ({Players = 0}) => -Players;
+): (server: ListEntry & {PingMs?: number}) => number | undefined {
+  // Anyone can claim players, so the count matters only for a server that has answered the checker or us.
+  if (by === 'players')
+    return ({Players = 0, SQPStatus, PingMs}) =>
+      SQPStatus === 'online' || PingMs !== undefined ? -Players : undefined;
   if (by === 'name') return (server) => (nameKey(server) === '' ? undefined : 0);
   const field = LABEL_FIELDS[by];
   const labels = [...new Set(servers.map((server) => server[field]))].filter((label) => label !== undefined);

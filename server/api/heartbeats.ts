@@ -1,8 +1,9 @@
 import type {Context} from 'koa';
 import {formatEndpoint} from '../../protocol/address.ts';
 import {checkSizeInBatch, MAX_BATCH_BYTES, readBatch} from '../../protocol/batch.ts';
+import {readFieldValue} from '../../protocol/field-values.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
-import {type Heartbeat, parseJsonBody, readHeartbeat} from '../../protocol/heartbeat.ts';
+import {type Heartbeat, MEND_PARAMETER, parseJsonBody, readHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal, type SuccessReply} from '../../protocol/reply.ts';
 import type {Sender} from '../intake/admission.ts';
 import type {Intake} from '../intake/intake.ts';
@@ -16,6 +17,7 @@ interface Post {
   sender: Sender;
   allowance: Allowance;
   json: unknown;
+  mend: boolean;
 }
 
 /** Takes in the heartbeats that come over HTTP, making the cheapest refusals first. */
@@ -33,7 +35,7 @@ export class Heartbeats {
   /** `POST /heartbeat`. Throws a `Refusal`. */
   async takeOne(context: Context, ip: string): Promise<SuccessReply> {
     const post = await this.#receive(context, ip, MAX_HEARTBEAT_BYTES);
-    return this.#take(post, () => readHeartbeat(post.json));
+    return this.#take(post, () => readHeartbeat(post.json, {mend: post.mend}));
   }
 
   /** `POST /heartbeats`. Throws a `Refusal` that concerns the whole request; each heartbeat has its own result. */
@@ -42,14 +44,14 @@ export class Heartbeats {
     const {refusal} = post.allowance;
     const bodies = readWithin(post.allowance, () => readBatch(post.json));
     const results = await Promise.allSettled(
-      bodies.map((body) => this.#take(post, () => readHeartbeat(checkSizeInBatch(body)))),
+      bodies.map((body) => this.#take(post, () => readHeartbeat(checkSizeInBatch(body), {mend: post.mend}))),
     );
     if (refusal && results.every((result) => result.status === 'rejected' && result.reason === refusal))
       throw refusal;
     return results;
   }
 
-  async #receive({req: request}: Context, ip: string, maxBytes: number): Promise<Post> {
+  async #receive({req: request, query}: Context, ip: string, maxBytes: number): Promise<Post> {
     if (request.headers.origin !== undefined)
       throw new Refusal(
         'origin_not_allowed',
@@ -59,7 +61,10 @@ export class Heartbeats {
     const limiter = sender.isHosting ? this.#hostingLimiter : this.#limiter;
     const allowance = limiter.begin(sender.network, bodyBytesOf(request, maxBytes));
     const body = await readBody(request, maxBytes);
-    return {sender, allowance, json: readWithin(allowance, () => parseJsonBody(body))};
+    return readWithin(allowance, () => {
+      const mend = readFieldValue('?mend', MEND_PARAMETER, query.mend) === true;
+      return {sender, allowance, json: parseJsonBody(body), mend};
+    });
   }
 
   async #take({sender, allowance}: Post, read: () => Heartbeat): Promise<SuccessReply> {

@@ -13,5 +13,6 @@ export function heartbeatOfCopy(entry: ListEntry, address: ListedAddress, detail
   if (Buffer.byteLength(JSON.stringify(body)) > MAX_COPY_BYTES)
     throw new Refusal('too_large', 'The entry is larger than a heartbeat may be.');
   // A newer primary may know protocols that this master does not, so the mirror passes the protocol on unchecked.
-  return readHeartbeat({...body, QueryProtocol: undefined});
+  // An older primary publishes text that today's rules refuse, so that is mended.
+  return readHeartbeat({...body, QueryProtocol: undefined}, {mend: true});
 }

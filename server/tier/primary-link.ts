@@ -1,5 +1,6 @@
 import {messageOf, MusterError} from '../../common/errors.ts';
 import {isObject} from '../../common/is-object.ts';
+import {USER_AGENT_HEADER} from '../../common/user-agent.ts';
 import {MAX_MASTERS} from '../../protocol/list.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {harmless} from '../../protocol/text.ts';
@@ -79,7 +80,12 @@ export class PrimaryLink {
 }
 
 function request(url: string, init?: RequestInit): Promise<Response> {
-  return fetch(url, {...init, redirect: 'error', signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS)});
+  return fetch(url, {
+    ...init,
+    headers: USER_AGENT_HEADER,
+    redirect: 'error',
+    signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+  });
 }
 
 async function isHealthy(url: string): Promise<boolean> {

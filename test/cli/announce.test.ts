@@ -2,7 +2,6 @@ import {writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import test from 'ava';
 import {readHeartbeat} from '../../protocol/heartbeat.ts';
-import {listable} from '../../protocol/text.ts';
 import {startGame} from '../helpers/game.ts';
 import {runMuster, startMuster} from '../helpers/process.ts';
 import {startScriptedServer} from '../helpers/query.ts';
@@ -96,12 +95,6 @@ test('--query tells of the first miss when the server has never answered', async
   const flags = ['--master', master.url, '--query', `127.0.0.1:${port}`, '--interval', '3600'];
   await startMuster(t, ['announce', ...flags]).printed(/answered none of .* not listed until it answers/);
   t.deepEqual(master.posts, []);
-});
-
-test('relayed text loses only what a master would refuse', (t) => {
-  t.is(listable('Cats & Dogs <EU> <3', 64), 'Cats & Dogs <EU> <3');
-  t.is(listable('<<b>b>two\r\nlines\u202E', 64), 'two lines');
-  t.is(listable('🔥🔥🔥', 2), '🔥🔥');
 });
 
 test('a status file that is not JSON is named, with the line and none of its text', async (t) => {

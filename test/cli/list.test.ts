@@ -10,13 +10,24 @@ import {entry, listFile, scriptedMaster} from '../helpers/scripted-master.ts';
 const SERVERS = [
   entry('quiet', {
     Name: 'Café Zürich',
+    Country: 'DE',
+    Version: '1',
+    Custom: {rules: {pvp: true}, level: 3},
     Game: 'ex',
     Map: 'docks',
     Players: 0,
     MaxPlayers: 8,
     Tags: ['a', 'b'],
   }),
-  entry('busy', {IP: '::1', Game: 'ex', Players: 8, MaxPlayers: 8, IsOfficial: true, HasPassword: true}),
+  entry('busy', {
+    IP: '::1',
+    Game: '^1ex',
+    Country: 'GB',
+    Players: 8,
+    MaxPlayers: 8,
+    IsOfficial: true,
+    HasPassword: true,
+  }),
   entry('other', {Game: 'why', Version: '2', Players: 3, SQPStatus: 'offline'}),
 ];
 
@@ -33,10 +44,10 @@ test('the list is a table, from a master that redirects and compresses', async (
   t.like(await runMuster(t, ['list', `${master.url}/list.json`]), {
     code: 0,
     stderr: '',
-    stdout: `NAME         GAME  MAP    PLAYERS  ADDRESS         STATUS
-busy         ex               8/8  [::1]:7777      online, official, password
-Café Zürich  ex    docks      0/8  127.0.0.1:7777  online
-other        why                3  127.0.0.1:7777  offline
+    stdout: `NAME         GAME  MAP    PLAYERS  ADDRESS         ID                STATUS
+busy         ex               8/8  [::1]:7777      busy____________  online, official, password
+Café Zürich  ex    docks      0/8  127.0.0.1:7777  quiet___________  online
+other        why                3  127.0.0.1:7777  other___________  offline
 3 servers from ${master.url}
 `,
   });
@@ -48,6 +59,10 @@ test('flags filter, sort and limit', async (t) => {
     ['--game EX --not-full', ['Café Zürich']],
     ['--no-password --not-empty --game-version 2', ['other']],
     ['--search zurich --tag a --tag b', ['Café Zürich']],
+    ['--game-version 1 --game-version 2', ['Café Zürich', 'other']],
+    ['--custom rules.pvp=true --custom level=2 --custom level=3', ['Café Zürich']],
+    ['--country germany', ['Café Zürich']],
+    ['--country uk', ['busy']],
     ['--sort name --reverse --limit 1', ['Café Zürich']],
   ]) {
     t.deepEqual(namesOf(await runMuster(t, ['list', url, '--json', ...flags.split(' ')])), names, flags);
@@ -93,6 +108,26 @@ test('with no master the command fails in one line, unless --cache has a list', 
   t.is(code, 0);
   t.regex(stdout, /3 servers/);
   t.regex(stderr, /No master gave a newer list, so this is the one from \d+ s ago/);
+});
+
+test('learned masters are remembered by default, and the list is not', async (t) => {
+  const second = await scriptedMaster(t, {'list.json': listFile([entry('second')])});
+  const primary = await scriptedMaster(t, {'list.json': listFile([], {Masters: [second.url]})});
+  const env = {XDG_CACHE_HOME: scratchDirectory()};
+  const list = () => runMuster(t, ['list', primary.url, '--json'], {env});
+  await list();
+  primary.stop();
+  t.deepEqual(namesOf(await list()), ['second']);
+  second.stop();
+  t.is((await list()).code, 1);
+});
+
+test('a filter that can match nothing says why', async (t) => {
+  const {url} = await scriptedMaster(t, {'list.json': listFile([entry('a')])});
+  const list = (...flags) => runMuster(t, ['list', url, ...flags]);
+  t.regex((await list('--country', 'Germny')).stderr, /nearest to "Germny" is Germany/);
+  t.regex((await list('--country', 'DE')).stderr, /needs a GeoIP file/);
+  t.regex((await list('--custom', 'ranked')).stderr, /key=value/);
 });
 
 test('a cache that cannot be written is told of once, and the list is still printed', async (t) => {

@@ -27,7 +27,7 @@ async function failureOf(t, sections) {
 test('with no settings file, the curl line that it prints lists a server', async (t) => {
   const env = {MUSTER_SERVER_PORT: String(await freePort())};
   const serve = startMuster(t, ['serve', '--local'], {cwd: scratchDirectory(), env});
-  const [, body, url] = await serve.printed(/curl -d '(.+)' (\S+)/);
+  const [, body, url] = await serve.printed(/curl -d '(.+)' "(\S+)"/);
   const [, listUrl] = await serve.printed(/List +(http\S+)/);
   t.is((await fetch(url, {method: 'POST', body})).status, 200);
   await until(async () => (await (await fetch(listUrl)).json()).Servers.length === 1);

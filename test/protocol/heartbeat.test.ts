@@ -9,6 +9,7 @@ fc.configureGlobal({seed: 4, numRuns: 400});
 const parse = (body) => parseHeartbeat(Buffer.from(JSON.stringify(body)));
 const text = (maxLength) =>
   fc.string({unit: fc.constantFrom(...'aZ9 &"\\>ü東ع🔥'), minLength: 1, maxLength: Math.min(maxLength, 40)});
+const label = (maxLength) => text(maxLength).map((written) => written.trim() || 'x');
 const port = fc.integer({min: 1, max: 65_535});
 
 const validBody = fc.record(
@@ -17,12 +18,12 @@ const validBody = fc.record(
     Name: text(100).map((name) => `x${name}x`),
     SQPPort: port,
     QueryProtocol: fc.constantFrom('ping', 'a2s', 'dqp', 'sqp'),
-    Map: text(64),
+    Map: label(64),
     Players: fc.nat(8),
     MaxPlayers: fc.integer({min: 8, max: 65_535}),
     HasPassword: fc.boolean(),
     Description: text(2048),
-    Tags: fc.array(text(32), {minLength: 1, maxLength: 32}),
+    Tags: fc.array(label(32), {minLength: 1, maxLength: 32}),
     Custom: fc.record({level: fc.nat(), names: fc.array(text(9), {maxLength: 5})}, {noNullPrototype: true}),
   },
   {requiredKeys: ['Port', 'Name'], noNullPrototype: true},

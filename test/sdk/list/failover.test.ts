@@ -7,6 +7,7 @@ import {ListClient} from '../../../sdk/list/index.ts';
 import {KnownMasters} from '../../../sdk/list/known-masters.ts';
 import {scratchDirectory} from '../../helpers/scratch.ts';
 import {entry, listFile, namesIn, scriptedMaster} from '../../helpers/scripted-master.ts';
+import {until} from '../../helpers/wait.ts';
 
 const serving = (t, name, header = {}) => scriptedMaster(t, {'list.json': listFile([entry(name)], header)});
 const silence = () => {};
@@ -56,6 +57,32 @@ test("age goes by the master's clock, however wrong ours is", async (t) => {
   ahead.clockOffsetMs = 3_600_000;
   const {stale, ageSeconds} = await new ListClient({masters: ahead.url}).refresh();
   t.true(stale && ageSeconds > 3590 && ageSeconds < 3700);
+});
+
+test('requests say who is asking, and that a cached copy must be checked', async (t) => {
+  const master = await serving(t, 'a');
+  let headers;
+  master.answer = (response, request) => {
+    ({headers} = request);
+    response.end(JSON.stringify(master.files['list.json']));
+  };
+  await new ListClient({masters: master.url}).refresh();
+  t.like(headers, {'user-agent': 'Muster', 'cache-control': 'max-age=0'});
+});
+
+test('a cache that repeats one reply, Date and all, cannot keep a list young', async (t) => {
+  const master = await serving(t, 'frozen');
+  const {GeneratedAt} = master.files['list.json'];
+  master.answer = (response) =>
+    response
+      .setHeader('Date', new Date(GeneratedAt).toUTCString())
+      .end(JSON.stringify(master.files['list.json']));
+  const client = new ListClient({masters: master.url, staleAfterSeconds: 0.2});
+  t.false((await client.refresh()).stale);
+  await until(async () => (await client.refresh()).stale);
+  master.answer = undefined;
+  master.files['list.json'] = listFile([], {ageSeconds: -60});
+  t.false((await client.refresh()).stale);
 });
 
 test('a stale master loses to a fresh one that it names', async (t) => {

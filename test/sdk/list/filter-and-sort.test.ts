@@ -21,6 +21,8 @@ for (const [filter, expected] of [
   [{game: 'EX'}, ['Zürich Nights', 'Dockside']],
   [{map: 'docks', country: 'ch'}, ['Zürich Nights']],
   [{version: '1.9', region: 'asia', mode: 'race'}, ['Locked']],
+  [{version: ['1.9', '1.10', '2']}, ['Dockside', 'Locked']],
+  [{version: [], custom: {any: [], other: undefined}}, names(servers)],
   [{tags: ['pvp', 'eu']}, ['Zürich Nights']],
   [{notEmpty: true, notFull: true}, ['Dockside', 'Gone']],
   [{noPassword: true, notOffline: true}, ['Zürich Nights', 'Dockside']],
@@ -47,4 +49,62 @@ test('servers that lack the value come after those that have it', (t) => {
   const pinged = named({silent: {}, far: {PingMs: 90}, near: {PingMs: 0.4}});
   t.deepEqual(names(sortServers(pinged, {by: 'ping'})), ['near', 'far', 'silent']);
   t.deepEqual(names(sortServers(pinged, {by: 'ping', reverse: true})), ['far', 'near', 'silent']);
+});
+
+test('only a server that has answered ranks by its players', (t) => {
+  const claims = named({
+    'b pending': {Players: 65_535, SQPStatus: 'pending'},
+    'a pending': {Players: 1, SQPStatus: 'pending'},
+    offline: {Players: 65_535, SQPStatus: 'offline'},
+    empty: {Players: 0},
+    pinged: {Players: 2, SQPStatus: 'pending', PingMs: 9},
+  });
+  t.deepEqual(names(sortServers(claims)), ['pinged', 'empty', 'a pending', 'b pending', 'offline']);
+});
+
+test('search and sort skip colour codes, and read letters as they are typed without accents', (t) => {
+  const searches = {
+    '<\u200BA Team>': '<a team>',
+    'Blu^3ebird': 'bluebird',
+    Łódź: 'lodz',
+    'M§aine§rs': 'mines',
+    Straße: 'STRASSE',
+    Tromsø: 'tromso',
+    'X^xF00on': 'xon',
+    '^1Zulu': 'zulu',
+  };
+  const all = named(
+    Object.fromEntries(
+      Object.keys(searches)
+        .sort()
+        .map((name) => [name, {}]),
+    ),
+  );
+  for (const [name, search] of Object.entries(searches))
+    t.deepEqual(names(filterServers(all, {search})), [name]);
+  t.deepEqual(names(sortServers(all, {by: 'name'})), Object.keys(searches));
+});
+
+test('Custom values are found by key or path, as text, and in arrays', (t) => {
+  const all = named({
+    a: {Custom: {ranked: true, level: 5, rules: {mode: 'CTF'}, mods: ['hats', 'maps']}},
+    b: {Custom: {ranked: false, level: 0, 'rules.mode': 'race'}},
+    c: {},
+  });
+  for (const [custom, expected] of [
+    [{ranked: true}, 'a'],
+    [{ranked: 'false', level: 0}, 'b'],
+    [{level: ['5', 0]}, 'ab'],
+    [{'rules.mode': ['ctf', 'race']}, 'ab'],
+    [{mods: 'hats'}, 'a'],
+    [{rules: '[object Object]'}, ''],
+    [{'constructor.name': 'Object'}, ''],
+  ])
+    t.is(names(filterServers(all, {custom})).join(''), expected, JSON.stringify(custom));
+  t.throws(() => filterServers(all, {custom: {rules: {mode: 'ctf'}}}), {
+    code: 'invalid_option',
+    message: /"a.b"/,
+  });
+  t.throws(() => filterServers(all, {custom: 'ranked'}), {code: 'invalid_option'});
+  t.throws(() => filterServers(all, {version: [146]}), {code: 'invalid_option'});
 });

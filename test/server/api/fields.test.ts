@@ -1,4 +1,5 @@
 import test from 'ava';
+import {request} from '../../helpers/http.ts';
 import {startMariaDB} from '../../helpers/mariadb.ts';
 import {startMaster} from '../../helpers/master.ts';
 import {shared} from '../../helpers/shared.ts';
@@ -97,6 +98,22 @@ test('refuses every TextMeshPro tag, in any case and form', async (t) => {
       );
     }
   }
+});
+
+test('with ?mend=1, text as hosts type it is listed, and the reply says what was mended', async (t) => {
+  const master = await sharedMaster();
+  const typed = {Port: 999, Name: '<color=green>Green</color> Vale', Description: 'one\ntwo', Mode: 'race'};
+  const post = async (query) =>
+    (await request(`${master.url}/heartbeat${query}`, {body: JSON.stringify(typed)})).json;
+  t.regex((await post('?mend=0')).message, /^Name holds .* Description holds .*\?mend=1/);
+  t.is((await post('?mend=please')).message, '?mend must be true or false.');
+  const {warnings} = await post('?mend=1');
+  const batch = await request(`${master.url}/heartbeats?mend=1`, {body: JSON.stringify([typed])});
+  t.deepEqual(batch.json.results[0].warnings, warnings);
+  t.like(warnings, [{code: 'text_mended'}]);
+  t.regex(warnings[0].message, /of Name, Description was/);
+  const entry = await master.listed((servers) => servers.find(({Port}) => Port === 999));
+  t.like(entry, {Name: 'Green Vale', Description: 'one[LF]two', Mode: 'race'});
 });
 
 test('refuses a request from a web page', async (t) => {

@@ -52,11 +52,16 @@ test("copies meet a heartbeat's rules for addresses, bans, text and size", async
     at('mapped', {IP: '::ffff:10.0.0.1'}),
     at('octal', {IP: '010.0.0.1'}),
     at('banned', {IP: '8.1.2.3'}),
-    at('markup', {Map: '<color=red>'}),
+    at('markup', {Map: '<color=red>docks', Mode: '<scale=50>race'}),
     at('bbcode', {Description: '[B]open'}),
     at('custom', {Custom: {text: 'x'.repeat(2000)}}),
   ]);
-  t.deepEqual(namesIn({servers}), ['good', 'twofold']);
+  t.deepEqual(namesIn({servers}), ['bbcode', 'good', 'markup', 'twofold']);
+  t.like(
+    servers.find(({Name}) => Name === 'markup'),
+    {Map: 'docks', Mode: 'race'},
+  );
+  t.is(servers.find(({Name}) => Name === 'bbcode').Description, '[\u200BB]open');
   t.false(servers.some(({Addresses}) => Addresses));
 });
 
