@@ -14,6 +14,8 @@ const DISPLAY_FIELDS: readonly string[] = [
   'Details',
 ];
 
+// eslint-disable-next-line no-control-regex -- Removing the control character alone would leave `[32m` behind.
+const TERMINAL_COLOR = /\x1B\[[\d;]*m/g;
 const LINE_BREAK = /\r\n?|[\v\f\u0085]/g;
 
 /**
@@ -57,7 +59,7 @@ function mendData(value: unknown, depth: number): unknown {
 
 /** The lines of a text, without styling and forbidden characters. */
 function plainLines(text: string): string[] {
-  const lines = text.replace(LINE_BREAK, '\n').replaceAll('\t', ' ').split('\n');
+  const lines = text.replace(TERMINAL_COLOR, '').replace(LINE_BREAK, '\n').replaceAll('\t', ' ').split('\n');
   const styled = lines.map(withoutForbiddenCharacters).join('\n');
   const plain = withoutStyling(styled);
   // A name of nothing but tags is better shown as it was typed than refused as empty.

@@ -24,6 +24,7 @@ for (const [name, sent, expected = sent] of [
   ['Name', '<color=green>Green</color> Vale', 'Green Vale'],
   ['Name', '<#f00><b>Red</b> <sprite name="x"> Sea\u202E\u0007', 'Red Sea'],
   ['Name', '<<b>b>bold</b>', '<b>bold'],
+  ['Name', '\u001B[1;32mGreen\u001B[0m Vale', 'Green Vale'],
   ['Name', '<size=900>'],
   ['Name', '\\u003Csize=900\\u003E'],
   ['Name', `${'x'.repeat(126)}👨‍👩‍👧`, 'x'.repeat(126)],
