@@ -3,7 +3,7 @@ import {messageOf} from '../common/errors.ts';
 import {EmbeddedList} from './page/embedded-list.tsx';
 import {rescueFocus} from './parts/rescue-focus.ts';
 import {LiveList} from './state/live-list.ts';
-import {readView, VIEW_PARAMETERS} from './state/view.ts';
+import {CUSTOM_PREFIX, readView, VIEW_PARAMETERS} from './state/view.ts';
 
 /** The build puts the text of `styles/embed.css` here. */
 declare const EMBED_STYLES: string;
@@ -29,7 +29,7 @@ function liveListOf(masters: string): LiveList {
 }
 
 class ServersElement extends HTMLElement {
-  static observedAttributes = [...VIEW_PARAMETERS, 'tags', 'limit', 'theme', 'master'];
+  static observedAttributes = [...VIEW_PARAMETERS, 'tags', 'versions', 'custom', 'limit', 'theme', 'master'];
   readonly #root = this.attachShadow({mode: 'open'});
   #isDrawn = false;
 
@@ -55,7 +55,16 @@ class ServersElement extends HTMLElement {
   #draw(): void {
     this.#isDrawn = true;
     const given = new URLSearchParams([...this.attributes].map(({name, value}) => [name, value]));
-    for (const tag of given.get('tags')?.split(',') ?? []) given.append('tag', tag.trim());
+    // An attribute cannot be repeated as a URL's parameter can, so these three hold lists.
+    const itemsOf = (name: string): string[] =>
+      given
+        .get(name)
+        ?.trim()
+        .split(/\s*,\s*/) ?? [];
+    for (const tag of itemsOf('tags')) given.append('tag', tag);
+    for (const version of itemsOf('versions')) given.append('version', version);
+    for (const [path, ...value] of itemsOf('custom').map((item) => item.split('=')))
+      given.append(CUSTOM_PREFIX + path, value.join('='));
     const view = readView(given);
     const limit = Math.min(MAX_LIMIT, Math.max(0, parseInt(given.get('limit') ?? '')) || DEFAULT_LIMIT);
 

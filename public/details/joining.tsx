@@ -33,7 +33,7 @@ export function Addresses({server}: {server: ListEntry}): JSX.Element {
         const address = formatEndpoint(IP, Port);
         return (
           <Snippet key={address} text={address} label={`Copy ${address}`}>
-            {addresses.length > 1 && <Status status={SQPStatus} />}
+            {addresses.length > 1 && <Status server={{...server, SQPStatus}} />}
           </Snippet>
         );
       })}

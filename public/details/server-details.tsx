@@ -4,7 +4,7 @@ import type {Site} from '../../protocol/published.ts';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {countryName} from '../parts/format.ts';
 import {Icon} from '../parts/icon.tsx';
-import {Status} from '../parts/server-cells.tsx';
+import {isOnOwnWord, OWN_WORD, Status} from '../parts/server-cells.tsx';
 import {ServerText} from '../parts/server-text.tsx';
 import {DataTree} from './data-tree.tsx';
 import {Description} from './description.tsx';
@@ -25,6 +25,7 @@ export function ServerDetails({server, isListed, client, site}: Props): JSX.Elem
   return (
     <>
       {isListed && <Joining server={server} site={site} />}
+      {isListed && isOnOwnWord(server) && <p class="hint">{OWN_WORD}</p>}
       <Facts server={server} />
       {description && (
         <Section heading="About">
@@ -65,7 +66,7 @@ export function Badges({server, isOutdated}: {server: ListEntry; isOutdated: boo
     <p class={isOutdated ? 'badges outdated' : 'badges'}>
       <span class="line">
         {isOutdated && 'Last known: '}
-        <Status status={server.SQPStatus} />
+        <Status server={server} />
       </span>
       {server.IsOfficial && (
         <span class="line">

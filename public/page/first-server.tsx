@@ -3,7 +3,7 @@ import {Snippet} from '../parts/copy-button.tsx';
 import {formatDuration} from '../parts/format.ts';
 
 export function FirstServer({master, timeoutSeconds}: {master: string; timeoutSeconds: number}): JSX.Element {
-  const heartbeat = JSON.stringify({Port: 7777, Name: 'My first server'});
+  const heartbeat = JSON.stringify({Port: 7777, Name: 'My first server', QueryProtocol: 'none'});
   // The demo fills only a master on its own machine.
   const isLocal = /^(localhost|127[.\d]+|\[::1])$/.test(location.hostname);
   return (

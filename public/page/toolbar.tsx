@@ -6,7 +6,7 @@ import {countryName} from '../parts/format.ts';
 import {Icon} from '../parts/icon.tsx';
 import {ClippedText} from '../parts/server-text.tsx';
 import type {Catalog} from '../state/catalog.ts';
-import {countFilters, type Filter, SWITCHES} from '../state/view.ts';
+import {countFilters, CUSTOM_PREFIX, type Filter, SWITCHES} from '../state/view.ts';
 import {Menu} from './menu.tsx';
 import {SearchBox} from './search-box.tsx';
 
@@ -19,7 +19,7 @@ interface Props {
 export function Toolbar({filter, catalog, onChange}: Props): JSX.Element {
   const [isUnfolded, setUnfolded] = useState(false);
   const change = (changes: Filter, typedIn?: string): void => onChange({...filter, ...changes}, typedIn);
-  const {search = '', tags = []} = filter;
+  const {search = '', tags = [], version: versions = [], custom = {}} = filter;
   const foldedCount = countFilters({...filter, search: ''});
   return (
     <div class={isUnfolded ? 'toolbar unfolded' : 'toolbar'} role="search">
@@ -33,9 +33,14 @@ export function Toolbar({filter, catalog, onChange}: Props): JSX.Element {
           <Menu
             label={LABEL_FIELDS[name]}
             choices={catalog.choices(name, name === 'game' ? '' : filter.game)}
-            chosen={filter[name] ?? ''}
+            chosen={name === 'version' ? versions.join(' or ') : (filter[name] ?? '')}
             describe={name === 'country' ? countryName : undefined}
-            onChoose={(value, isTyped) => change({[name]: value}, isTyped ? name : undefined)}
+            onChoose={(value, isTyped) =>
+              change(
+                {[name]: name === 'version' ? [value].filter(Boolean) : value},
+                isTyped ? name : undefined,
+              )
+            }
           />
         ))}
         <TagMenu filter={filter} catalog={catalog} onChange={change} />
@@ -51,16 +56,24 @@ export function Toolbar({filter, catalog, onChange}: Props): JSX.Element {
           </button>
         ))}
         {tags.map((tag) => (
-          <button
+          <Chip
             key={tag}
-            class="chip chosen"
-            aria-label={`Remove the tag ${tag}`}
-            onClick={() => change({tags: tags.filter((other) => other !== tag)})}
-          >
-            <ClippedText text={tag} />
-            <Icon name="close" />
-          </button>
+            kind="tag"
+            text={tag}
+            onRemove={() => change({tags: tags.filter((other) => other !== tag)})}
+          />
         ))}
+        {Object.entries(custom).map(
+          ([path, values]) =>
+            values.length > 0 && (
+              <Chip
+                key={CUSTOM_PREFIX + path}
+                kind="filter"
+                text={`${path}: ${values.join(' or ')}`}
+                onRemove={() => change({custom: {...custom, [path]: []}})}
+              />
+            ),
+        )}
         {countFilters(filter) > 0 && (
           <button class="link-button" onClick={() => onChange({})}>
             Reset
@@ -68,6 +81,15 @@ export function Toolbar({filter, catalog, onChange}: Props): JSX.Element {
         )}
       </div>
     </div>
+  );
+}
+
+function Chip({kind, text, onRemove}: {kind: string; text: string; onRemove: () => void}): JSX.Element {
+  return (
+    <button class="chip chosen" aria-label={`Remove the ${kind} ${text}`} onClick={onRemove}>
+      <ClippedText text={text} />
+      <Icon name="close" />
+    </button>
   );
 }
 

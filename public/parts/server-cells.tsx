@@ -1,13 +1,28 @@
 import type {JSX} from 'preact';
-import type {CheckStatus, ListEntry} from '../../protocol/list.ts';
+import type {ListEntry} from '../../protocol/list.ts';
+import {isQueryProtocol, transportOf} from '../../protocol/query-protocols.ts';
 import {ClippedText} from './server-text.tsx';
 import {Icon} from './icon.tsx';
 import {countryFlag, countryName} from './format.ts';
 
 const STATUS_LABELS = {online: 'Online', pending: 'Checking', offline: 'Offline'};
 
-export function Status({status}: {status: CheckStatus}): JSX.Element {
-  return <span class={`status ${status}`}>{STATUS_LABELS[status]}</span>;
+export const OWN_WORD =
+  'This server is online on its own word: it keeps posting, but the master does not check it.';
+
+export function isOnOwnWord({SQPStatus, QueryProtocol}: ListEntry): boolean {
+  // A protocol that is newer than this page is checked all the same.
+  return SQPStatus === 'online' && isQueryProtocol(QueryProtocol) && transportOf(QueryProtocol) === 'none';
+}
+
+export function Status({server}: {server: ListEntry}): JSX.Element {
+  return isOnOwnWord(server) ? (
+    <span class="status unchecked" title={OWN_WORD}>
+      Says online
+    </span>
+  ) : (
+    <span class={`status ${server.SQPStatus}`}>{STATUS_LABELS[server.SQPStatus]}</span>
+  );
 }
 
 export function AccessIcons({server}: {server: ListEntry}): JSX.Element {

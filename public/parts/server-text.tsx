@@ -1,9 +1,10 @@
 import type {JSX} from 'preact';
+import {withoutColorCodes} from '../../protocol/color-codes.ts';
 import {harmless} from '../../protocol/text.ts';
 
 /** What the page shows for a text that a game server wrote. */
 export function displayText(text: string): string {
-  return harmless(text);
+  return harmless(withoutColorCodes(text));
 }
 
 /** Such a text, isolated so that its direction cannot reorder what stands around it. */

@@ -9,10 +9,16 @@ export const SWITCHES = [
   {key: 'favourites', parameter: 'favourites', label: 'Favourites'},
 ] as const;
 
-const TEXT_FILTERS = ['search', ...LABELS] as const;
+const TEXT_FILTERS = ['search', 'game', 'map', 'mode', 'region', 'country'] as const;
+/** Starts the name of a parameter that filters on a value in `Custom`, as in `custom.ranked=true`. */
+export const CUSTOM_PREFIX = 'custom.';
 const SORT_KEYS: SortKey[] = ['players', 'name', ...LABELS];
 
-export type Filter = Omit<ServerFilter, 'version'> & {version?: string; favourites?: boolean};
+export interface Filter extends ServerFilter {
+  version?: string[];
+  custom?: Record<string, string[]>;
+  favourites?: boolean;
+}
 
 export interface Order {
   by: SortKey;
@@ -29,6 +35,7 @@ export interface View {
 
 export const VIEW_PARAMETERS = [
   ...TEXT_FILTERS,
+  'version',
   ...SWITCHES.map(({parameter}) => parameter),
   'sort',
   'reverse',
@@ -36,7 +43,13 @@ export const VIEW_PARAMETERS = [
 
 export function readView(parameters: URLSearchParams): View {
   const isOn = (name: string): boolean => !['0', 'false'].includes(parameters.get(name) ?? 'false');
-  const filter: Filter = {tags: [...new Set(parameters.getAll('tag'))].filter(Boolean)};
+  const all = (name: string): string[] => [...new Set(parameters.getAll(name))].filter(Boolean);
+  const customNames = [...parameters.keys()].filter((name) => name.startsWith(CUSTOM_PREFIX));
+  const filter: Filter = {
+    tags: all('tag'),
+    version: all('version'),
+    custom: Object.fromEntries(customNames.map((name) => [name.slice(CUSTOM_PREFIX.length), all(name)])),
+  };
   for (const name of TEXT_FILTERS) filter[name] = parameters.get(name) ?? '';
   for (const {key, parameter} of SWITCHES) filter[key] = isOn(parameter);
   const by = SORT_KEYS.find((key) => key === parameters.get('sort')) ?? 'players';
@@ -66,7 +79,10 @@ export function countFilters(filter: Filter): number {
 function filterParameters(filter: Filter): URLSearchParams {
   const parameters = new URLSearchParams();
   for (const name of TEXT_FILTERS) if (filter[name]) parameters.set(name, filter[name]);
+  for (const version of filter.version ?? []) parameters.append('version', version);
   for (const tag of filter.tags ?? []) parameters.append('tag', tag);
+  for (const [path, values] of Object.entries(filter.custom ?? {}))
+    for (const value of values) parameters.append(CUSTOM_PREFIX + path, value);
   for (const {key, parameter} of SWITCHES) if (filter[key]) parameters.set(parameter, '1');
   return parameters;
 }

@@ -32,7 +32,7 @@ export function columnsFor(catalog: Catalog): Column[] {
       sortKey: place,
       cell: (server) => <Place server={server} />,
     },
-    {name: 'status', heading: 'Status', cell: (server) => <Status status={server.SQPStatus} />},
+    {name: 'status', heading: 'Status', cell: (server) => <Status server={server} />},
   ];
   return columns.filter((column) => !!column);
 }

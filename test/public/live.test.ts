@@ -11,6 +11,7 @@ const roles = ['api', 'publisher'];
 const server = {serverTimeoutSeconds: 3600, maxServersPerIP: 1000};
 const heartbeat = (index, fields) => ({
   Port: 7000 + index,
+  QueryProtocol: 'none',
   Name: `Server ${index}`,
   Game: index % 2 ? 'odd' : 'even',
   Tags: index % 5 ? [] : ['fifth'],
