@@ -1,6 +1,6 @@
 // Makes sure that the system programs of one task (test, bench, drill) are there.
-import {spawnSync} from 'node:child_process';
 import {existsSync} from 'node:fs';
+import {APT_INSTALL, asRoot} from './apt.js';
 import {findProgram} from './find-program.js';
 
 const test = {
@@ -12,7 +12,7 @@ const test = {
   chromium: 'chromium',
   curl: 'curl',
 };
-if (process.platform === 'linux') Object.assign(test, {ip: 'iproute2', nft: 'nftables'});
+if (process.platform === 'linux') Object.assign(test, {ip: 'iproute2', nft: 'nftables', strace: 'strace'});
 const drill = {
   nginx: 'nginx',
   wsrep_sst_rsync: 'mariadb-server',
@@ -30,24 +30,10 @@ const isThere = (name) => (name.startsWith('/') ? existsSync(name) : findProgram
 const missing = Object.keys(debianPackages).filter((name) => !isThere(name));
 const packages = missing.map((program) => debianPackages[program]);
 
-function asRoot(...args) {
-  const command = ['env', 'DEBIAN_FRONTEND=noninteractive', ...args];
-  if (process.getuid() !== 0) command.unshift('sudo');
-  return spawnSync(command[0], command.slice(1), {stdio: 'inherit'}).status === 0;
-}
-
 function install() {
   console.log(`Installing missing system packages with apt: ${packages.join(', ')}`);
   asRoot('apt-get', '-qq', 'update');
-  const isInstalled = asRoot(
-    'apt-get',
-    '-qq',
-    'install',
-    '-y',
-    '--no-remove',
-    '--no-install-recommends',
-    ...packages,
-  );
+  const isInstalled = asRoot(...APT_INSTALL, ...packages);
   for (const service of packages.flatMap((name) => services[name] ?? [])) {
     // Caddy's package has a systemd unit, but no init script.
     if (existsSync('/run/systemd/system')) asRoot('systemctl', 'disable', '--now', service);

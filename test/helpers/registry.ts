@@ -9,7 +9,7 @@ import {chooseDriver} from '../../server/database/choose-driver.ts';
 import {Session} from '../../server/database/session.ts';
 import {afterCheck} from '../../server/model/lifecycle.ts';
 import {Registry} from '../../server/registry/registry.ts';
-import {shareMariaDB} from './mariadb.ts';
+import {DATABASE_SERVER, shareMariaDB} from './mariadb.ts';
 import {scratchDirectory} from './scratch.ts';
 
 export const TIMEOUT_MS = 60_000;
@@ -25,7 +25,8 @@ const admission = new Admission(
 export function onBothStores(test) {
   const newDatabase = shareMariaDB(test);
   return (title, body) => {
-    test(`${title}, on MariaDB`, async (t) => body(t, await makeStore(t, new URL(await newDatabase()))));
+    test(`${title}, on ${DATABASE_SERVER}`, async (t) =>
+      body(t, await makeStore(t, new URL(await newDatabase()))));
     test(`${title}, on the embedded store`, async (t) => body(t, await makeStore(t, null)));
   };
 }

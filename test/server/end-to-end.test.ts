@@ -1,12 +1,12 @@
 import test from 'ava';
-import {shareMariaDB} from '../helpers/mariadb.ts';
+import {DATABASE_SERVER, shareMariaDB} from '../helpers/mariadb.ts';
 import {startMaster} from '../helpers/master.ts';
 import {startPingResponder} from '../helpers/ping-responder.ts';
 
 const newDatabase = shareMariaDB(test);
 
 for (const [setup, options] of Object.entries({
-  'MariaDB and nginx': async () => ({nginx: true, database: {url: await newDatabase()}}),
+  [`${DATABASE_SERVER} and nginx`]: async () => ({nginx: true, database: {url: await newDatabase()}}),
   'the embedded store alone': () => ({}),
 })) {
   test(`a server is listed online after its map loads, and gone after its shutdown, on ${setup}`, async (t) => {

@@ -2,7 +2,7 @@ import test from 'ava';
 import {chooseDriver} from '../../../server/database/choose-driver.ts';
 import {mysqlDriver} from '../../../server/database/mysql.ts';
 import {Session} from '../../../server/database/session.ts';
-import {shareMariaDB} from '../../helpers/mariadb.ts';
+import {DATABASE_SERVER, shareMariaDB} from '../../helpers/mariadb.ts';
 import {freePort, scratchDirectory} from '../../helpers/scratch.ts';
 
 const newDatabase = shareMariaDB(test);
@@ -32,7 +32,7 @@ test('a transaction that loses a conflict runs again, and counts once', async (t
 });
 
 const STORES = {
-  MariaDB: {
+  [DATABASE_SERVER]: {
     url: async () => new URL(await newDatabase()),
     trigger:
       "FOR EACH ROW IF NEW.name = 'bad' THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'no thanks'; END IF",

@@ -4,7 +4,7 @@ import test from 'ava';
 import {fileStorage, ListClient} from '../../../sdk/index.ts';
 import {SCHEMA_VERSION} from '../../../server/migrations/migrations.ts';
 import {prepareSchema} from '../../../server/registry/schema.ts';
-import {startMariaDB} from '../../helpers/mariadb.ts';
+import {DATABASE_SERVER, startMariaDB} from '../../helpers/mariadb.ts';
 import {prepareMaster} from '../../helpers/master.ts';
 import {scratchDirectory} from '../../helpers/scratch.ts';
 import {shared} from '../../helpers/shared.ts';
@@ -14,7 +14,7 @@ import {CURRENT_SCHEMA, emptyStore, fixture, readFixture, version1Store} from '.
 const mariaDB = shared(test, startMariaDB);
 
 function onBothStores(title, body) {
-  test(`${title}, on MariaDB`, async (t) => body(t, await mariaDB()));
+  test(`${title}, on ${DATABASE_SERVER}`, async (t) => body(t, await mariaDB()));
   test(`${title}, on the embedded store`, (t) => body(t, undefined));
 }
 
