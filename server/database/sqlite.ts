@@ -1,4 +1,5 @@
-import {mkdirSync} from 'node:fs';
+import {mkdirSync, realpathSync} from 'node:fs';
+import {open} from 'node:fs/promises';
 import {dirname} from 'node:path';
 import type {DatabaseSync, StatementSync} from 'node:sqlite';
 import {setTimeout as sleep} from 'node:timers/promises';
@@ -31,7 +32,8 @@ export function sqliteDriver(path: string): Driver {
       const connection = new SqliteConnection(path);
       await connection.run([
         ['PRAGMA journal_mode = WAL'],
-        ['PRAGMA synchronous = FULL'],
+        // The connection flushes each commit itself.
+        ['PRAGMA synchronous = NORMAL'],
         [`PRAGMA journal_size_limit = ${64 * 2 ** 20}`],
       ]);
       return connection;
@@ -43,9 +45,13 @@ class SqliteConnection implements Connection {
   isOpen = true;
   readonly #database: DatabaseSync;
   readonly #prepared = new Map<string, StatementSync>();
+  readonly #logPath: string;
+  #isInTransaction = false;
+  #flushedChanges = 0;
 
   constructor(path: string) {
     this.#database = new (loadSqlite().DatabaseSync)(path);
+    this.#logPath = `${realpathSync(path)}-wal`;
   }
 
   async run(statements: Statement[], timeoutMs = DATABASE_TIMEOUT_MS): Promise<unknown[]> {
@@ -62,13 +68,33 @@ class SqliteConnection implements Connection {
           await sleep(1);
         }
       }
+      if (/^(BEGIN|COMMIT|ROLLBACK)/.test(statement[0]))
+        this.#isInTransaction = statement[0].startsWith('BEGIN');
     }
+    if (!this.#isInTransaction) await this.#flush();
     return results;
   }
 
   close(): void {
     if (this.isOpen) this.#database.close();
     this.isOpen = false;
+  }
+
+  /**
+   * Waits until what this connection committed is on the disk. SQLite would do that while it holds the write lock and
+   * blocks the event loop, so that on a slow disk each process would keep the others waiting until they time out.
+   */
+  async #flush(): Promise<void> {
+    const {changes} = this.#prepare('SELECT total_changes() AS changes').get() as {changes: number};
+    if (changes === this.#flushedChanges) return;
+    this.#flushedChanges = changes;
+    // Closing a file drops the whole process's locks on it, which is safe here since SQLite takes none on its log.
+    const log = await open(this.#logPath, 'r+');
+    try {
+      await log.datasync();
+    } finally {
+      await log.close();
+    }
   }
 
   #execute([sql, ...values]: Statement): unknown {
