@@ -1,4 +1,5 @@
 import {existsSync} from 'node:fs';
+import {resolve} from 'node:path';
 import {MusterError} from '../common/errors.ts';
 import {chooseDriver, embeddedStorePath} from '../server/database/choose-driver.ts';
 import {connectTo} from '../server/database/connect.ts';
@@ -48,6 +49,6 @@ function withAccount(configured: URL, user: string | undefined, socket: string |
     url.username = encodeURIComponent(user);
     url.password = encodeURIComponent(process.env.MYSQL_PWD ?? '');
   }
-  if (socket !== undefined) url.searchParams.set('socketPath', socket);
+  if (socket !== undefined) url.searchParams.set('socketPath', resolve(socket));
   return url;
 }

@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {NODE_ADDRESSES} from './galera.ts';
 import {TIMES} from './machines.ts';
+import {freezeRemoteDatabase} from './remote-database.ts';
 import {cutOff} from './sandbox.ts';
 
 const SHORT_MS = 3000;
@@ -12,7 +13,8 @@ const TAKEOVER_MS = 11_000;
 const LONG_MS = (TIMES.serverTimeoutSeconds + 2) * 1000;
 
 /** Each fault lasts for `ms`. Its `begin` causes it, and returns the function that repairs it. */
-export function listFaults({galera, machines}) {
+export function listFaults(cluster) {
+  const {galera, machines} = cluster;
   const [a, b] = machines;
 
   const kill = (part, victims) => async () => {
@@ -73,6 +75,7 @@ export function listFaults({galera, machines}) {
     {name: 'Kill the writer node', ms: TAKEOVER_MS, begin: stopWriter('SIGKILL')},
     {name: 'Cut the writer from its peers', ms: LONG_MS, begin: cutWriterOff},
     {name: 'Freeze all three nodes', ms: LONG_MS, begin: freezeDatabase},
+    freezeRemoteDatabase(cluster),
     {name: 'Fill one publish directory', ms: SHORT_MS * 2, begin: fillDirectory},
   ];
 }

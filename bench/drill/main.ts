@@ -48,7 +48,7 @@ async function drill(t) {
   });
   const auditor = new Auditor(fleet);
   const readers = startReaders(t, machines, auditor);
-  const cluster = {galera, machines, fleet, readers, auditor};
+  const cluster = {t, galera, machines, fleet, readers, auditor};
   cluster.pauses = watchPauses(t, cluster);
   await sleep(HEARTBEAT_MS);
   await recovery(cluster);

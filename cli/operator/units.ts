@@ -1,5 +1,6 @@
 import {dirname, join} from 'node:path';
 import {embeddedStorePath} from '../../server/database/choose-driver.ts';
+import {readMysqlUrl} from '../../server/database/mysql-url.ts';
 import {packageFile} from '../../server/package-files.ts';
 import {type RoleName, ROLES} from '../../server/roles/role.ts';
 import type {Settings} from '../../server/settings/definitions.ts';
@@ -31,8 +32,9 @@ export function runtimeDirectoryOf(path: string): string | undefined {
 export function renderUnit(role: RoleName, {user, config, settings}: Service): string {
   const script = packageFile('dist/cli/main.js');
   const {directory} = settings.publisher;
-  const socket = settings.database.url?.searchParams.get('socketPath');
-  const needed = [process.execPath, script, config, directory, settings.server.geoipFile, socket];
+  const {url} = settings.database;
+  const databaseFiles = url ? Object.values(readMysqlUrl(url, settings.home).files) : [];
+  const needed = [process.execPath, script, config, directory, settings.server.geoipFile, ...databaseFiles];
   const needs = (folders: RegExp): boolean => needed.some((path) => folders.test(path ?? ''));
   // systemd expands variables in the arguments but not in the program's path, so only they have `$` escaped.
   const args = [script, role, '--config', config].map((word) => quoted(word).replaceAll('$', '$$$$'));

@@ -1,9 +1,9 @@
 import {join} from 'node:path';
 import type {Driver} from './driver.ts';
 
-/** MySQL where there is a URL, and else the embedded store in `data` below `directory`. */
+/** Gives MySQL if there is a URL, and otherwise the embedded store. `directory` is that of the settings. */
 export async function chooseDriver(url: URL | null, directory: string): Promise<Driver> {
-  if (url) return (await import('./mysql.ts')).mysqlDriver(url);
+  if (url) return (await import('./mysql.ts')).mysqlDriver(url, directory);
   return (await import('./sqlite.ts')).sqliteDriver(embeddedStorePath(directory));
 }
 

@@ -1,8 +1,8 @@
-import {once} from 'node:events';
-import {connect, type Socket} from 'node:net';
-import mysql, {type ConnectionOptions, type QueryError} from 'mysql2';
+import type {QueryError} from 'mysql2';
 import {codeOf} from '../../common/errors.ts';
-import {type Connection, DATABASE_TIMEOUT_MS, type Driver, type Statement} from './driver.ts';
+import type {Driver, Statement} from './driver.ts';
+import {Logins} from './mysql-logins.ts';
+import {readMysqlUrl} from './mysql-url.ts';
 
 const SESSION_SETUP: Statement[] = [
   // The server's own mode may hold NO_BACKSLASH_ESCAPES, under which mysql2's quoting is unsafe.
@@ -24,12 +24,12 @@ const REJECTION_CODES = new Set<unknown>([
   'WARN_DATA_TRUNCATED',
 ]);
 
-export function mysqlDriver(url: URL): Driver {
-  const host = url.hostname.replace(/^\[|\]$/g, '');
-  const port = Number(url.port || 3306);
-  const socketPath = url.searchParams.get('socketPath');
+/** Paths in the URL start from `directory`. */
+export function mysqlDriver(url: URL, directory = '.'): Driver {
+  const target = readMysqlUrl(url, directory);
+  const logins = new Logins();
   return {
-    description: `the database ${url.pathname.slice(1)} at ${socketPath ?? `${url.hostname}:${port}`}`,
+    description: `the database ${target.database} at ${target.files.socketPath ?? `${url.hostname}:${target.port}`}`,
     nowMs: 'CAST(UNIX_TIMESTAMP(NOW(3)) * 1000 AS SIGNED)',
     beginRead: [['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ'], ['BEGIN']],
     beginWrite: [['BEGIN']],
@@ -47,67 +47,15 @@ export function mysqlDriver(url: URL): Driver {
     isRejection: (error) =>
       REJECTION_CODES.has(codeOf(error)) || REJECTION_STATES.test((error as QueryError).sqlState ?? ''),
     async connect() {
-      const socket = socketPath ? connect(socketPath) : connect({host, port, noDelay: true});
-      const connection = new MysqlConnection(socket, {uri: url.href, host});
-      await connection.start();
+      const connection = await logins.logIn(target).catch((error: unknown) => {
+        if (target.tlsMode !== 'PREFERRED' || codeOf(error) !== 'HANDSHAKE_NO_SSL_SUPPORT') throw error;
+        return logins.logIn({...target, tlsMode: 'DISABLED'});
+      });
+      await connection.run(SESSION_SETUP).catch((error: unknown) => {
+        connection.close();
+        throw error;
+      });
       return connection;
     },
   };
-}
-
-class MysqlConnection implements Connection {
-  // mysql2's own `destroy` only half-closes, which leaks a socket for each try at a frozen server.
-  readonly #socket: Socket;
-  readonly #client: mysql.Connection;
-
-  constructor(socket: Socket, options: ConnectionOptions) {
-    this.#socket = socket;
-    this.#client = mysql.createConnection({
-      ...options,
-      stream: socket,
-      multipleStatements: true,
-      flags: ['-LOCAL_FILES'],
-    });
-    this.#client.on('error', () => this.close());
-  }
-
-  get isOpen(): boolean {
-    return this.#socket.writable;
-  }
-
-  async start(): Promise<void> {
-    await this.#withDeadline(once(this.#client, 'connect'), DATABASE_TIMEOUT_MS);
-    await this.run(SESSION_SETUP);
-  }
-
-  run(statements: Statement[], timeoutMs = DATABASE_TIMEOUT_MS): Promise<unknown[]> {
-    const sql = statements.map(([text, ...values]) => mysql.format(text, values)).join(';');
-    return this.#withDeadline(
-      new Promise((resolve, reject) => {
-        this.#client.query(sql, (error, results) => {
-          if (error) reject(error);
-          else resolve(statements.length === 1 ? [results] : (results as unknown[]));
-        });
-      }),
-      timeoutMs,
-    );
-  }
-
-  close(): void {
-    this.#client.destroy();
-    this.#socket.destroy();
-  }
-
-  #withDeadline<Result>(work: Promise<Result>, timeoutMs: number): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        reject(new Error(`no answer within ${timeoutMs / 1000} s`));
-        this.close();
-      }, timeoutMs);
-      work
-        .then(resolve, reject)
-        .finally(() => clearTimeout(timer))
-        .catch(reject);
-    });
-  }
 }

@@ -3,6 +3,7 @@ import {distance} from 'fastest-levenshtein';
 import {MusterError} from '../../common/errors.ts';
 import {nearestName} from '../../common/nearest-name.ts';
 import {quote} from '../../protocol/text.ts';
+import {readMysqlUrl} from '../database/mysql-url.ts';
 import {badFile, readTextFile} from '../text-file.ts';
 import {DEFINITIONS, type Settings} from './definitions.ts';
 import {parseIni} from './ini.ts';
@@ -121,7 +122,9 @@ function resolvePaths({home, server, publisher, nginx}: Settings): void {
   nginx.certificateKey &&= resolve(home, nginx.certificateKey);
 }
 
-function checkCombinations({server, masters, nginx}: Settings): void {
+function checkCombinations({home, server, database, masters, nginx}: Settings): void {
+  // This throws if the URL's parameters are unknown or contradict each other.
+  if (database.url) readMysqlUrl(database.url, home);
   if (masters.primary && !(masters.key && server.publicUrl)) {
     throw badSetting('[MASTERS] primary also needs [MASTERS] key and [SERVER] publicUrl');
   }

@@ -28,6 +28,13 @@ const REMEDIES = new Map([
   ['ER_DBACCESS_DENIED_ERROR', `Check the database's name in [DATABASE] url. ${GRANT}`],
   ['ER_TABLEACCESS_DENIED_ERROR', GRANT],
   ['ER_OPTION_PREVENTS_STATEMENT', 'The server is read-only: point [DATABASE] url at the writer.'],
+  ['ER_BINLOG_STMT_MODE_AND_ROW_ENGINE', "Set binlog_format=ROW in the database server's settings."],
+  ['ER_HOST_IS_BLOCKED', "Empty the database server's host cache: mysqladmin flush-hosts"],
+  ['HANDSHAKE_NO_SSL_SUPPORT', 'Turn TLS on in the database server.'],
+  [
+    'HANDSHAKE_SSL_ERROR',
+    "Give [DATABASE] url the host that the certificate names, and its CA's file as ssl-ca.",
+  ],
   ['newer_schema', 'Install the release that last migrated this database, or a later one.'],
   ['ERR_SQLITE_ERROR', "Give the data folder and its files to the master's user, and run this as that user."],
 ]);
