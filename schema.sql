@@ -2,7 +2,7 @@
 -- The embedded store runs this same file, since SQLite reads MySQL's own options as comments.
 -- Times are Unix milliseconds by the database's clock. JSON is kept as text.
 
--- One row for each address and port.
+-- One row for each address, port and room.
 CREATE TABLE IF NOT EXISTS muster_servers (
   endpoint VARCHAR(64) NOT NULL PRIMARY KEY,
   id VARCHAR(16) NOT NULL,
@@ -34,8 +34,11 @@ CREATE TABLE IF NOT EXISTS muster_servers (
   keptByAnswersMs BIGINT NOT NULL DEFAULT 0,
   -- For a copy, the Epoch of the last list of the primary's that held it.
   primaryEpoch VARCHAR(64) NOT NULL DEFAULT '',
+  -- Empty unless the server is Unlisted.
+  joinCode VARCHAR(8) NOT NULL DEFAULT '',
   -- These are plain indexes, written in the one syntax that MySQL and SQLite share.
   UNIQUE (id, endpoint),
+  UNIQUE (joinCode, endpoint),
   UNIQUE (site, network, endpoint)
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 
@@ -92,5 +95,7 @@ CREATE TABLE IF NOT EXISTS muster_state (
   heardMs BIGINT NOT NULL,
   masters TEXT NOT NULL,
   -- The epoch to whose servers an API has applied its keys and bans. A restored backup is not published before that.
-  vettedEpoch VARCHAR(8) NOT NULL DEFAULT ''
+  vettedEpoch VARCHAR(8) NOT NULL DEFAULT '',
+  -- A random value that goes into the IDs of servers that hide their address, so that no ID gives one away.
+  salt VARCHAR(36) NOT NULL DEFAULT ''
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;

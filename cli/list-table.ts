@@ -1,4 +1,4 @@
-import {formatEndpoint} from '../protocol/address.ts';
+import {describeAddress} from '../protocol/list.ts';
 import {withoutColorCodes} from '../protocol/color-codes.ts';
 import type {PingedServer} from '../sdk/ping-servers.ts';
 import {type Cell, type Column, formatTable} from './table.ts';
@@ -17,7 +17,7 @@ const COLUMNS: (Column & {cell: (server: PingedServer) => Cell})[] = [
     align: 'right',
     cell: ({PingMs}) => (PingMs === undefined ? '-' : `${Math.round(PingMs)} ms`),
   },
-  {title: 'ADDRESS', cell: ({IP, Port}) => formatEndpoint(IP, Port)},
+  {title: 'ADDRESS', cell: describeAddress},
   {title: 'ID', cell: ({ID}) => ID},
   {
     title: 'STATUS',

@@ -36,4 +36,9 @@ export class RateLimiter {
     this.#fullAtMs.set(key, allowed ? fullAtMs + cost * this.#tokenMs : fullAtMs);
     return allowed ? 0 : waitMs;
   }
+
+  /** Gives back one token that `take` took. */
+  refund(key: string): void {
+    this.#fullAtMs.set(key, (this.#fullAtMs.get(key) ?? 0) - this.#tokenMs);
+  }
 }

@@ -1,5 +1,5 @@
 import {isObject} from '../common/is-object.ts';
-import {type FieldSchema, MAX_OBJECT_DEPTH} from './fields.ts';
+import {type FieldSchema, MAX_OBJECT_DEPTH, type TextSchema} from './fields.ts';
 import {Refusal} from './reply.ts';
 import {characterProblem, countCodePoints, quote, textProblem} from './text.ts';
 
@@ -11,7 +11,6 @@ export interface CheckedField {
 }
 
 type Report = (name: string, problem: string) => undefined;
-type TextSchema = {minLength?: number; maxLength?: number; writeOnly?: boolean};
 
 /** Checks one field against its schema, and finds all that is wrong with it. */
 export function checkField(name: string, schema: FieldSchema, written: unknown): CheckedField {
@@ -102,6 +101,8 @@ function readText(name: string, schema: TextSchema, value: unknown, report: Repo
   if (problem) {
     const hint = name === 'Description' && /[\r\n]/.test(value) ? '; write a line break as [LF]' : '';
     report(name, `holds ${problem}${hint}`);
+  } else if (schema.pattern && value.length <= maxLength && !new RegExp(schema.pattern).test(value)) {
+    report(name, `must look like ${schema.examples?.join(' or ')}`);
   }
   return value;
 }

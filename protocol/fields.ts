@@ -4,10 +4,19 @@ import {QUERY_PROTOCOLS, type QueryProtocol} from './query-protocols.ts';
 export type FieldSchema = {description: string} & (
   | {type: 'integer'; minimum: number; maximum: number}
   | {type: 'boolean'}
-  | {type: 'string'; minLength?: number; maxLength?: number; enum?: readonly string[]; writeOnly?: boolean}
+  | ({type: 'string'; enum?: readonly string[]} & TextSchema)
   | {type: 'array'; maxItems: number; items: {type: 'string'; maxLength: number}}
   | {type: 'object'}
 );
+
+export interface TextSchema {
+  minLength?: number;
+  maxLength?: number;
+  writeOnly?: boolean;
+  pattern?: string;
+  /** What a text that breaks the pattern is compared with, in the refusal. */
+  examples?: readonly string[];
+}
 
 type ValueOf<Schema> = Schema extends {enum: readonly (infer Choice)[]}
   ? Choice
@@ -44,6 +53,29 @@ export const STATUS_FIELDS = {
     description: 'How to ask the server. Default: ping.',
   },
   QueryWebSocketPort: {...port, description: 'Where a web page can ask over DQP.'},
+  Hostname: {
+    type: 'string',
+    maxLength: 253,
+    pattern: '^([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?[.])+[a-z]([a-z0-9-]{0,61}[a-z0-9])?$',
+    examples: ['play.example.com'],
+    description: 'A DNS name that players connect to. It is published once the master has verified it.',
+  },
+  JoinUrl: {
+    type: 'string',
+    maxLength: 512,
+    pattern: '^[A-Za-z][A-Za-z0-9+.-]*:[^ <>"]+$',
+    examples: ['wss://play.example.com/room', 'steam://joinlobby/480/1'],
+    description: 'How to join, where an address is not enough. The master never contacts it.',
+  },
+  HideAddress: {
+    type: 'boolean',
+    description: 'With JoinUrl: no address or port is published, and Port is optional.',
+  },
+  Room: {...label, description: 'Tells apart the matches that share an address and Port.'},
+  Unlisted: {
+    type: 'boolean',
+    description: 'Keeps the server out of the list. Players find it by its join code.',
+  },
   Name: {type: 'string', minLength: 1, maxLength: 128, description: 'Trimmed; must hold something visible.'},
   Game: {...label, description: 'Which game this is.'},
   Version: {...label, description: "The game's version."},
@@ -89,12 +121,10 @@ export const LABEL_NAMES: readonly string[] = ['Game', 'Version', 'Map', 'Mode',
 export const IGNORED_FIELDS = ['IP', 'ID', 'LastSeen', 'IsOfficial', 'Host'] as const;
 
 /** A heartbeat as a game sends it. */
-export type HeartbeatBody = ValuesOf<typeof HEARTBEAT_FIELDS> & {Port: number};
+export type HeartbeatBody = ValuesOf<typeof HEARTBEAT_FIELDS>;
 
-/** A server's own fields, with the defaults filled in. */
+/** A server's own fields, with the defaults filled in. Only with `HideAddress` can the ports be absent. */
 export type ListedFields = ValuesOf<typeof STATUS_FIELDS> & {
-  Port: number;
-  SQPPort: number;
   QueryProtocol: QueryProtocol;
   Name: string;
 };

@@ -20,9 +20,10 @@ export function readHeartbeatField(
 
 /** The changes that are made to every heartbeat, and need no warning. */
 function tidy(name: string, value: unknown): unknown {
-  if (name === 'Name' || name === 'APIKey') return typeof value === 'string' ? value.trim() : value;
+  if (name === 'Hostname' && typeof value === 'string') return value.trim().toLowerCase().replace(/[.]$/, '');
+  if (['Name', 'APIKey', 'JoinUrl'].includes(name)) return typeof value === 'string' ? value.trim() : value;
   if (name === 'Tags' && Array.isArray(value)) return value.map(trimLabel).filter((tag) => tag !== '');
-  if (!LABEL_NAMES.includes(name)) return value;
+  if (!LABEL_NAMES.includes(name) && name !== 'Room') return value;
   return Number.isFinite(value) || typeof value === 'bigint' ? String(value) : trimLabel(value);
 }
 

@@ -8,27 +8,31 @@ import {
   type ListedFields,
   STATUS_FIELDS,
 } from './fields.ts';
-import {defaultQueryPort} from './query-protocols.ts';
+import {defaultQueryPort, transportOf} from './query-protocols.ts';
 import {readHeartbeatField} from './heartbeat-field.ts';
 import {parseJson} from './json.ts';
 import {Refusal, type Warning} from './reply.ts';
 import {hasVisibleText, quote} from './text.ts';
 
 /** A valid heartbeat of a running server. */
-export interface StatusHeartbeat {
+export interface StatusHeartbeat extends Place {
   event: 'timed' | 'mapLoad' | 'mapEnd';
   /** Always in one order, so that equal statuses give equal JSON. */
   fields: ListedFields;
   details: Record<string, unknown> | undefined;
   apiKey: string | undefined;
-  secret: string | undefined;
   warnings: Warning[];
 }
 
-export interface ShutdownHeartbeat {
+/** What tells a server from the others at its address. */
+export interface Place {
+  port?: number | undefined;
+  room?: string | undefined;
+  secret?: string | undefined;
+}
+
+export interface ShutdownHeartbeat extends Place {
   event: 'shutdown';
-  port: number;
-  secret: string | undefined;
 }
 
 export type Heartbeat = StatusHeartbeat | ShutdownHeartbeat;
@@ -80,7 +84,7 @@ export function readHeartbeat(body: unknown, {mend = false}: HeartbeatOptions = 
   const fields: Partial<ListedFields> & Record<string, unknown> = {
     Port: undefined,
     SQPPort: undefined,
-    QueryProtocol: 'ping',
+    QueryProtocol: undefined,
   };
   const others: Partial<HeartbeatBody> & Record<string, unknown> = {};
   const mendable: string[] = [];
@@ -95,15 +99,13 @@ export function readHeartbeat(body: unknown, {mend = false}: HeartbeatOptions = 
     problems.push(...field.problems);
   });
 
-  if (fields.Port === undefined && !refused.has('Port'))
-    problems.push('Port is required, as a whole number from 1 to 65535.');
-  if (others.Event !== 'shutdown' && !hasVisibleText(fields.Name ?? '') && !refused.has('Name'))
-    problems.push('Name is required, and must hold something visible.');
-  if (fields.Port === undefined || unknown.length > 0 || problems.length > 0)
+  const place = {port: fields.Port, room: fields.Room, secret: others.Secret};
+  fillInDefaults(fields);
+  for (const [name, need] of unmetNeeds(fields, others.Event === 'shutdown', others.Secret))
+    if (!refused.has(name)) problems.push(`${name} ${need}.`);
+  if (unknown.length > 0 || problems.length > 0)
     throw refusal(unknown, problems, !mend && mendable.length > 0);
-
-  if (others.Event === 'shutdown') return {event: 'shutdown', port: fields.Port, secret: others.Secret};
-  fields.SQPPort ??= defaultQueryPort(fields.QueryProtocol ?? 'ping', fields.Port);
+  if (others.Event === 'shutdown') return {event: 'shutdown', ...place};
 
   const warnings: Warning[] = [];
   if (mendable.length > 0) {
@@ -115,8 +117,28 @@ export function readHeartbeat(body: unknown, {mend = false}: HeartbeatOptions = 
     warnings.push({code: 'players_over_max', message});
     fields.Players = fields.MaxPlayers;
   }
-  const {Event: event = 'timed', Details: details, APIKey: apiKey, Secret: secret} = others;
-  return {event, fields: fields as ListedFields, details, apiKey, secret, warnings};
+  const {Event: event = 'timed', Details: details, APIKey: apiKey} = others;
+  return {event, fields: fields as ListedFields, details, apiKey, warnings, ...place};
+}
+
+function fillInDefaults(fields: Partial<ListedFields>): void {
+  // A host that hides its address is usually behind a router, where the default query port would not answer.
+  fields.QueryProtocol ??= fields.HideAddress && !fields.SQPPort ? 'none' : 'ping';
+  fields.SQPPort ??= fields.Port && defaultQueryPort(fields.QueryProtocol, fields.Port);
+}
+
+/** The fields that are missing, each with the rest of a sentence that says so. */
+function unmetNeeds(fields: Partial<ListedFields>, isShutdown: boolean, secret?: string): [string, string][] {
+  const {Port, SQPPort, QueryProtocol = '', HideAddress, JoinUrl, Name = ''} = fields;
+  const needs: [string, string][] = [];
+  if (!Port && !HideAddress && !(isShutdown && secret))
+    needs.push(['Port', 'is required, as a whole number from 1 to 65535']);
+  if (isShutdown) return needs;
+  if (HideAddress && !JoinUrl) needs.push(['JoinUrl', 'is required with HideAddress, or nobody could join']);
+  if (HideAddress && !SQPPort && transportOf(QueryProtocol) !== 'none')
+    needs.push(['SQPPort', `or Port is required for the QueryProtocol ${QueryProtocol}`]);
+  if (!hasVisibleText(Name)) needs.push(['Name', 'is required, and must hold something visible']);
+  return needs;
 }
 
 /** Finds each field under whichever spelling it has, and puts its value at the field's position in the table. */

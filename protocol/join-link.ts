@@ -3,8 +3,8 @@ import {formatEndpoint, isIPv6} from './address.ts';
 import type {ListEntry} from './list.ts';
 
 const PLACEHOLDERS = {
-  '{address}': ({IP, Port}) => formatEndpoint(IP, Port),
-  '{ip}': ({IP}) => IP,
+  '{address}': ({IP = '', Port = 0}) => formatEndpoint(IP, Port),
+  '{ip}': ({IP = ''}) => IP,
   '{port}': ({Port}) => String(Port),
   '{id}': ({ID}) => ID,
 } satisfies Record<string, (server: ListEntry) => string | undefined>;
@@ -24,7 +24,7 @@ export function isJoinTemplate(template: string): boolean {
 }
 
 export function fillJoinUrl(template: string, server: ListEntry): string | undefined {
-  if (!isJoinTemplate(template)) return undefined;
+  if (!isJoinTemplate(template) || server.HideAddress) return undefined;
   return template.replace(/\{\w+\}/g, (name, at: number) => {
     const value = PLACEHOLDERS[name as keyof typeof PLACEHOLDERS](server);
     // An IPv6 address needs brackets as a URL's host or before a port, but not as, say, a parameter.

@@ -1,3 +1,4 @@
+import {formatEndpoint} from './address.ts';
 import {type FieldSchema, type ListedFields, STATUS_FIELDS} from './fields.ts';
 
 /** From best to worst. */
@@ -18,8 +19,11 @@ export interface ListedAddress {
   IsOfficial?: boolean;
 }
 
-export interface ListEntry extends Omit<ListedFields, 'QueryProtocol'>, ListedAddress {
+export interface ListEntry extends Omit<ListedFields, 'QueryProtocol'> {
   ID: string;
+  /** This, `Port` and `SQPPort` are absent only if `HideAddress` is true. */
+  IP?: string;
+  SQPStatus: CheckStatus;
   /** A newer master may name a protocol that this release does not know. */
   QueryProtocol: string;
   Country?: string;
@@ -58,15 +62,25 @@ export const ENTRY_FIELDS = {
 
 export const REQUIRED_ENTRY_FIELDS = [
   'ID',
-  'IP',
-  'Port',
-  'SQPPort',
   'QueryProtocol',
   'Name',
   'IsOfficial',
   'SQPStatus',
   'LastSeen',
 ] as const;
+
+/** An entry must have these too, unless it has `HideAddress`. */
+export const ADDRESS_FIELDS = ['IP', 'Port', 'SQPPort'] as const;
+
+/** Every address of an entry, the best first. One that hides its address has none. */
+export function addressesOf({Addresses, IP, Port, SQPPort, SQPStatus}: ListEntry): ListedAddress[] {
+  return Addresses ?? (IP && Port && SQPPort ? [{IP, Port, SQPPort, SQPStatus}] : []);
+}
+
+/** Where players connect, as one text: the host name or address with the port, or else the `JoinUrl`. */
+export function describeAddress({Hostname, IP, Port, JoinUrl = ''}: ListEntry): string {
+  return IP && Port ? formatEndpoint(Hostname ?? IP, Port) : JoinUrl;
+}
 
 /** `2027-01-05T07:40:12Z` */
 export function formatTime(unixMs: number): string {

@@ -27,6 +27,7 @@ export type RefusalCode = keyof typeof REFUSAL_STATUS;
 export const WARNING_CODES = [
   'sqp_unreachable',
   'unknown_api_key',
+  'hostname_unverified',
   'players_over_max',
   'text_mended',
 ] as const;
@@ -40,6 +41,8 @@ export interface SuccessReply {
   status: 'success';
   /** The base URLs of the live masters. */
   masters?: string[];
+  /** The code by which players find an `Unlisted` server on this master. */
+  joinCode?: string;
   warnings?: Warning[];
 }
 

@@ -6,6 +6,7 @@ import {WINDOW_SECONDS} from '../protocol/changes.ts';
 import {HEARTBEAT_FIELDS, IGNORED_FIELDS, MAX_HEARTBEAT_BYTES} from '../protocol/fields.ts';
 import {MEND_PARAMETER} from '../protocol/heartbeat.ts';
 import {
+  ADDRESS_FIELDS,
   CHECK_STATUSES,
   ENTRY_FIELDS,
   MAX_MASTERS,
@@ -39,13 +40,13 @@ const header = {
   GeneratedAt: {...string, format: 'date-time'},
   Masters: masters,
 };
-const {IP, Port, SQPPort, SQPStatus, DetailsRevision} = ENTRY_FIELDS;
+const {IP, Port, SQPPort, SQPStatus, IsOfficial, DetailsRevision} = ENTRY_FIELDS;
 const entry = {
   ...ENTRY_FIELDS,
   ID: id,
   DetailsRevision: {...DetailsRevision, ...revision},
   Addresses: arrayOf(
-    object({IP, Port, SQPPort, SQPStatus}),
+    object({IP, Port, SQPPort, SQPStatus, IsOfficial}, [...ADDRESS_FIELDS, 'SQPStatus']),
     'Every address of a server that has several, the best first.',
   ),
 };
@@ -55,10 +56,10 @@ const schemas = {
   Heartbeat: {
     ...object(
       {...HEARTBEAT_FIELDS, ...tableOf(IGNORED_FIELDS, {description: 'Ignored: the master derives it.'})},
-      ['Port'],
+      [],
     ),
     description:
-      `At most ${MAX_HEARTBEAT_BYTES} bytes. Name is required unless Event is shutdown. The master also reads names ` +
+      `At most ${MAX_HEARTBEAT_BYTES} bytes. Port is required unless HideAddress is set, and Name unless Event is shutdown. The master also reads names ` +
       'in any case, numbers in strings, and null or an empty value as absent.',
     additionalProperties: false,
     if: object({Event: {const: 'shutdown'}}),
@@ -68,6 +69,7 @@ const schemas = {
     {
       status: {...string, enum: ['success']},
       masters,
+      joinCode: {...string, description: 'The code of an Unlisted server on this master.'},
       warnings: arrayOf(object({code: {...string, enum: WARNING_CODES}, message: string})),
     },
     ['status'],
@@ -84,7 +86,11 @@ const schemas = {
       "Each heartbeat's own reply or refusal, in their order.",
     ),
   }),
-  Entry: object(entry, REQUIRED_ENTRY_FIELDS),
+  Entry: {
+    ...object(entry, REQUIRED_ENTRY_FIELDS),
+    if: object({HideAddress: {const: true}}),
+    else: {required: ADDRESS_FIELDS},
+  },
   EntryPatch: {
     ...object(
       {...mapValues(entry, (field) => (field.enum ? field : {...field, type: [field.type, 'null']})), ID: id},
@@ -106,7 +112,11 @@ const schemas = {
       status: {...string, enum: ['ok', 'degraded']},
       uptimeSeconds: integer,
       servers: object(tableOf(['total', ...CHECK_STATUSES], integer)),
-      ...tableOf(['database', 'publisher', 'checker'], alive),
+      ...tableOf(['database', 'publisher'], alive),
+      checker: object(
+        {...alive.properties, cutOff: arrayOf(string, 'The IP families that a checker cannot reach.')},
+        ['alive'],
+      ),
       whitelist: object({keys: integer, loadedAt: {...string, format: 'date-time'}}),
       clientAddress: {...string, description: 'The address that a heartbeat from this client would list.'},
     },
@@ -186,6 +196,18 @@ export function renderOpenApi() {
       {type: 'object'},
       {name: 'id', schema: id},
     ),
+    '/join/{code}': {
+      get: {
+        operationId: 'join',
+        summary: 'The entry of an Unlisted server',
+        parameters: [{name: 'code', in: 'path', required: true, schema: string}],
+        responses: {
+          200: json('The server.', ref('Entry')),
+          404: json('No server has this code.', ref('Refusal')),
+          429: json('Too many wrong codes were tried.', ref('Refusal')),
+        },
+      },
+    },
     '/health': {
       get: {
         operationId: 'getHealth',

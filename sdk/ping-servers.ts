@@ -43,12 +43,13 @@ export async function pingServers<Server extends ListEntry>(
   let done = 0;
 
   async function ping(server: Server): Promise<PingedServer<Server>> {
-    const host = normalizeIP(server.IP);
+    const host = normalizeIP(server.IP ?? '');
+    const port = server.SQPPort;
     const protocol = ASKED_PROTOCOLS.find((name) => name === server.QueryProtocol);
-    if (!protocol || host === undefined || NOT_ONE_HOST.includes(specialRange(host) ?? '')) return server;
+    if (!protocol || !host || !port || NOT_ONE_HOST.includes(specialRange(host) ?? '')) return server;
     const options = {protocol, timeoutMs, attempts, signal};
     try {
-      return withAnswer(server, await client.query({host, port: server.SQPPort}, options));
+      return withAnswer(server, await client.query({host, port}, options));
     } catch (error) {
       if (!(error instanceof MusterError) || CALLERS_ERRORS.includes(error.code)) throw error;
       return withoutAbsent({...server, PingMs: undefined, FreeSlots: undefined});
@@ -74,6 +75,8 @@ function withAnswer<Server extends ListEntry>(
   server: Server,
   {rttMs, info: {Players, MaxPlayers, Bots}}: QueryResult,
 ): PingedServer<Server> {
+  // The counts in an answer are those of the whole process, and not of one of its rooms.
+  if (server.Room !== undefined) return {...server, PingMs: rttMs};
   const counts: Counts = withoutAbsent({Players, MaxPlayers, Bots});
   const pinged: PingedServer<Server> = {...server, ...counts, PingMs: rttMs};
   if (isOverFull(pinged)) pinged.Players = pinged.MaxPlayers;

@@ -2,7 +2,7 @@ import {join} from 'node:path';
 import {MusterError} from '../../common/errors.ts';
 import {isObject} from '../../common/is-object.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
-import type {ListedAddress, ListEntry} from '../../protocol/list.ts';
+import {addressesOf, describeAddress, type ListEntry} from '../../protocol/list.ts';
 import {LIST_FILE} from '../../protocol/published.ts';
 import {quote} from '../../protocol/text.ts';
 import {BanList} from '../../server/access/bans.ts';
@@ -26,10 +26,12 @@ export function readListedServers(source: SettingsSource): ListEntry[] | MusterE
 
 export function serversMatching(target: string, servers: ListEntry[]): ListEntry[] {
   const bans = new BanList([{target}]);
-  return servers.filter((server) =>
-    addressesOf(server).some(
-      ({IP, Port}) => bans.ofAddress(IP) ?? bans.ofServer(formatEndpoint(IP, Port), server.ID),
-    ),
+  return servers.filter(
+    (server) =>
+      server.ID === target ||
+      addressesOf(server).some(
+        ({IP, Port}) => bans.ofAddress(IP) ?? bans.ofServer(formatEndpoint(IP, Port), server.ID),
+      ),
   );
 }
 
@@ -50,11 +52,7 @@ export function explainMistake(written: string, servers: ListEntry[]): string | 
 export function describeServers(servers: ListEntry[]): string {
   const items = servers
     .slice(0, MAX_DESCRIBED)
-    .map(({Name, IP, Port, ID}) => `${quote(Name)} (${formatEndpoint(IP, Port)}, ID ${ID})`);
+    .map((server) => `${quote(server.Name)} (${describeAddress(server)}, ID ${server.ID})`);
   if (servers.length > MAX_DESCRIBED) items.push(`and ${servers.length - MAX_DESCRIBED} more`);
   return `${servers.length} listed server${servers.length === 1 ? '' : 's'}: ${items.join(', ')}`;
-}
-
-function addressesOf(server: ListEntry): ListedAddress[] {
-  return server.Addresses ?? [server];
 }

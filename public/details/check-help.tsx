@@ -1,5 +1,6 @@
 import type {JSX} from 'preact';
 import {formatEndpoint, isIPv6} from '../../protocol/address.ts';
+import {addressesOf} from '../../protocol/list.ts';
 import {transportOf} from '../../protocol/query-protocols.ts';
 import type {ListEntry} from '../../sdk/list/index.ts';
 import {Icon} from '../parts/icon.tsx';
@@ -9,7 +10,7 @@ import {ServerText} from '../parts/server-text.tsx';
 export function CheckHelp({server}: {server: ListEntry}): JSX.Element | null {
   const {QueryProtocol, SQPStatus} = server;
   // A second address that is still being checked is no cause for concern once the first has answered.
-  const silent = (server.Addresses ?? [server]).filter(
+  const silent = addressesOf(server).filter(
     (address) => SQPStatus !== 'online' || address.SQPStatus === 'offline',
   );
   if (silent.length === 0 || transportOf(QueryProtocol) === 'none') return null;

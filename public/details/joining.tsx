@@ -1,6 +1,7 @@
 import type {JSX} from 'preact';
 import {formatEndpoint} from '../../protocol/address.ts';
 import {fillJoinUrl} from '../../protocol/join-link.ts';
+import {addressesOf} from '../../protocol/list.ts';
 import type {Site} from '../../protocol/published.ts';
 import type {ListEntry} from '../../sdk/list/index.ts';
 import {Snippet} from '../parts/copy-button.tsx';
@@ -26,7 +27,7 @@ export function Joining({server, site}: {server: ListEntry; site: Site | undefin
 }
 
 export function Addresses({server}: {server: ListEntry}): JSX.Element {
-  const addresses = server.Addresses ?? [server];
+  const addresses = addressesOf(server);
   return (
     <Section heading={addresses.length > 1 ? 'Addresses' : 'Address'}>
       {addresses.map(({IP, Port, SQPStatus}) => {

@@ -42,7 +42,7 @@ export function ServerDetails({server, isListed, client, site}: Props): JSX.Elem
         </ul>
       )}
       {isListed && <Addresses server={server} />}
-      {isListed && QueryWebSocketPort && (
+      {isListed && IP && QueryWebSocketPort && (
         <Section heading="Live">
           <LiveMatch ip={IP} port={QueryWebSocketPort} />
         </Section>

@@ -7,6 +7,9 @@ import type {QueryResult} from '../query/types.ts';
 
 /** A list entry for a server on one of this machine's networks, so that the same filters and sorting apply. */
 export interface LanServer extends ListEntry {
+  IP: string;
+  Port: number;
+  SQPPort: number;
   IsLan: true;
   PingMs: number;
 }
@@ -31,5 +34,5 @@ export function toLanServer(ip: string, identity: LanIdentity, {info, rttMs}: Qu
     fields[entry] = entry === 'Name' ? endpoint : undefined;
     entry = readEntry(fields);
   }
-  return {...entry, IsLan: true, PingMs: rttMs};
+  return {...entry, IP: ip, Port, SQPPort: identity.query_port, IsLan: true, PingMs: rttMs};
 }

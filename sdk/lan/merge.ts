@@ -1,5 +1,5 @@
 import {formatEndpoint} from '../../protocol/address.ts';
-import type {ListedAddress, ListEntry} from '../../protocol/list.ts';
+import {addressesOf, type ListEntry} from '../../protocol/list.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import type {LanServer} from './lan-server.ts';
 
@@ -18,7 +18,9 @@ const MATCHING_KEYS: KeysOf[] = [
   // Behind a router, a server without a `Secret` has another address and `ID` on the list than it knows of.
   (server) => {
     const {ID, IP, Port, Name, Game, Version} = server;
-    return ID === serverId(formatEndpoint(IP, Port)) ? [JSON.stringify([Port, Name, Game, Version])] : [];
+    return IP && Port && ID === serverId(formatEndpoint(IP, Port))
+      ? [JSON.stringify([Port, Name, Game, Version])]
+      : [];
   },
 ];
 
@@ -70,10 +72,6 @@ function join(server: LanServer, match: ListEntry | undefined): LanServer {
     IsOfficial: match.IsOfficial && others.length < listedAddresses.length,
     ...(others.length > 0 && {Addresses: [{IP, Port, SQPPort, SQPStatus}, ...others]}),
   };
-}
-
-function addressesOf({Addresses, IP, Port, SQPPort, SQPStatus}: ListEntry): ListedAddress[] {
-  return Addresses ?? [{IP, Port, SQPPort, SQPStatus}];
 }
 
 function endpointsOf(server: ListEntry): string[] {

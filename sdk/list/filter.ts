@@ -47,8 +47,8 @@ const FILTER_NAMES: NamesOf<ServerFilter> = {
 
 type Test = (server: ListEntry) => boolean | undefined;
 
-const searchText = oncePerEntry(({Name, Game, Map, Mode, Region, Tags = [], IP, Port}) =>
-  fold([Name, Game, Map, Mode, Region, ...Tags, formatEndpoint(IP, Port)].join(' ')),
+const searchText = oncePerEntry(({Name, Game, Map, Mode, Region, Room, Tags = [], Hostname, IP, Port = 0}) =>
+  fold([Name, Game, Map, Mode, Region, Room, ...Tags, Hostname, IP && formatEndpoint(IP, Port)].join(' ')),
 );
 
 /** Keeps the order, so a sorted list need not be sorted again when only the filter changes. */

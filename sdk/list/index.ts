@@ -8,3 +8,4 @@ export {filterServers, type ServerFilter} from './filter.ts';
 export {ListClient, type ListClientOptions, type ListResult} from './list-client.ts';
 export type {ListStorage} from './saved-state.ts';
 export {type ServerOrder, type SortKey, sortServers} from './sort.ts';
+export {addressesOf} from '../../protocol/list.ts';

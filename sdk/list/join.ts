@@ -1,5 +1,6 @@
 import {MusterError} from '../../common/errors.ts';
 import {isObject} from '../../common/is-object.ts';
+import {normalizeJoinCode} from '../../protocol/join-code.ts';
 import type {ListEntry} from '../../protocol/list.ts';
 import {type Attempt, download, type DownloadOptions} from './download.ts';
 import {isServerId, readEntry} from './read-entry.ts';
@@ -9,8 +10,7 @@ const MAX_ENTRY_BYTES = 256 * 1024;
 /** A join code as a player typed it, in the form that goes into a URL; nothing if it cannot be one. */
 export function readJoinCode(typed: string): string | undefined {
   if (typeof typed !== 'string') throw new MusterError('invalid_option', 'A join code must be a string.');
-  const code = typed.replace(/[\s\p{Pd}]/gu, '').toUpperCase();
-  return /^[A-Z\d]{8}$/.test(code) ? code : undefined;
+  return normalizeJoinCode(typed);
 }
 
 /** Throws as `download` does, also for the 404 of a master that does not know the code. */

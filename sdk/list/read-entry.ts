@@ -2,6 +2,7 @@ import {isObject} from '../../common/is-object.ts';
 import {checkField, type CheckedField} from '../../protocol/field-values.ts';
 import type {FieldSchema} from '../../protocol/fields.ts';
 import {
+  ADDRESS_FIELDS,
   CHECK_STATUSES,
   ENTRY_FIELDS,
   type ListEntry,
@@ -15,8 +16,9 @@ const serverId = new RegExp(`^${SERVER_ID_PATTERN}$`);
 // This loose check is enough to keep host names and URL syntax out of whatever a game builds from an address.
 const ipAddress = /^(\d{1,3}(\.\d{1,3}){3}|[\da-f]{0,4}:[\da-f:.]{2,40})$/i;
 
-const required = new Set<string>(REQUIRED_ENTRY_FIELDS);
-const requiredOfAddress = new Set(['IP', 'Port', 'SQPPort', 'SQPStatus']);
+const required = new Set<string>([...REQUIRED_ENTRY_FIELDS, ...ADDRESS_FIELDS]);
+const requiredOfHidden = new Set<string>([...REQUIRED_ENTRY_FIELDS, 'JoinUrl']);
+const requiredOfAddress = new Set<string>([...ADDRESS_FIELDS, 'SQPStatus']);
 // A newer master may use values that this release does not know, so an enumerated field is read as short text.
 const entrySchemas = Object.entries<FieldSchema>(ENTRY_FIELDS).map(
   ([name, schema]): [string, FieldSchema] => [
@@ -32,7 +34,7 @@ export function isServerId(value: unknown): value is string {
 
 /** The known fields of an entry, held to a heartbeat's rules; or the name of the first field that is bad. */
 export function readEntry(raw: Record<string, unknown>): ListEntry | string {
-  const entry = readFields(raw, entrySchemas, required);
+  const entry = readFields(raw, entrySchemas, raw.HideAddress === true ? requiredOfHidden : required);
   if (typeof entry === 'string') return entry;
   if (raw.Addresses !== undefined && raw.Addresses !== null) {
     if (!Array.isArray(raw.Addresses)) return 'Addresses';
@@ -71,7 +73,7 @@ function readFields(
     else if (required.has(name)) return name;
   }
   fields.SQPStatus = CHECK_STATUSES.find((status) => status === fields.SQPStatus) ?? 'pending';
-  return ipAddress.test(String(fields.IP)) ? fields : 'IP';
+  return typeof fields.IP !== 'string' || ipAddress.test(fields.IP) ? fields : 'IP';
 }
 
 /**

@@ -4,6 +4,8 @@ import {formatEndpoint, isIPv6, splitHostPort} from '../../protocol/address.ts';
 import {normalizeIP, parseRange} from '../../protocol/ip.ts';
 import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
 import {quote} from '../../protocol/text.ts';
+import {senderOf} from '../model/endpoint.ts';
+import type {Posted} from '../model/server.ts';
 import {badFile, readJsonArrayFile} from '../text-file.ts';
 
 export const BANS_FILE = 'bans.json';
@@ -121,4 +123,12 @@ function prefixKey(ip: string): (bits: number) => string {
   const value = parts.reduce((sum, part) => (sum << BigInt(partBits)) | BigInt(part), 0n);
   const width = parts.length * partBits;
   return (bits) => `${width}/${bits}/${value >> BigInt(width - bits)}`;
+}
+
+/** A ban on a port covers all its rooms. */
+export function banOfServer(bans: BanList, {endpoint, id, listing}: Posted): Ban | undefined {
+  let ban = bans.ofServer(endpoint, id);
+  for (const ip of new Set([senderOf(endpoint), listing.IP]))
+    if (ip) ban ??= bans.ofServer(formatEndpoint(ip, listing.Port ?? 0), id) ?? bans.ofAddress(ip);
+  return ban;
 }

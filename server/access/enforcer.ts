@@ -1,8 +1,8 @@
-import {splitHostPort} from '../../protocol/address.ts';
 import type {Server} from '../model/server.ts';
 import type {Registry} from '../registry/registry.ts';
 import {HAS_KEY} from '../registry/rows.ts';
 import type {AccessFiles} from './access-files.ts';
+import {banOfServer} from './bans.ts';
 
 /**
  * Gives a function that applies changed bans and keys to the servers that are already listed, since those may not
@@ -16,8 +16,7 @@ export function enforcer(files: AccessFiles, registry: Registry): () => Promise<
     const epoch = registry.unvettedEpoch;
     if (epoch !== undefined) applied = {};
     if (bans !== applied.bans && !bans.isEmpty) {
-      const isBanned = ({endpoint, id}: Server): boolean =>
-        (bans.ofServer(endpoint, id) ?? bans.ofAddress(splitHostPort(endpoint)?.host ?? '')) !== undefined;
+      const isBanned = (server: Server): boolean => banOfServer(bans, server) !== undefined;
       const banned = (await registry.servers('1')).filter(isBanned);
       await registry.change(banned, (server) => (isBanned(server) ? undefined : server));
     }

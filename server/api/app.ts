@@ -11,6 +11,7 @@ import {ClientAddresses} from './client-address.ts';
 import {fileServer} from './files.ts';
 import type {Health} from './health.ts';
 import {addHeartbeatRoutes} from './heartbeat-routes.ts';
+import type {Joining} from './join.ts';
 import {REFUSALS} from './refusals.ts';
 import {readBody} from './request.ts';
 
@@ -18,12 +19,13 @@ interface AppParts {
   settings: Settings;
   log: Logger;
   intake: Intake;
+  joining: Joining;
   health: Health;
   roster: Roster;
   onHeartbeat: (outcome: RefusalCode | 'success') => void;
 }
 
-export function createApp({settings, log, intake, health, roster, onHeartbeat}: AppParts): Koa {
+export function createApp({settings, log, intake, joining, health, roster, onHeartbeat}: AppParts): Koa {
   const addresses = new ClientAddresses(settings.server);
   const logFailure = failureLog(log, 'answering');
   // Paths must match exactly, as they must in nginx.
@@ -39,6 +41,10 @@ export function createApp({settings, log, intake, health, roster, onHeartbeat}: 
   });
   router.post('/masters', async (context) => {
     context.body = await roster.take(parseJsonBody(await readBody(context.req)));
+  });
+  router.get('/join/:code', async (context) => {
+    context.set({'Access-Control-Allow-Origin': '*', 'Cache-Control': 'no-store'});
+    context.body = await joining.find(context.params.code ?? '', addresses.of(context.req));
   });
   router.get('/health', async (context) => {
     const report = await health.report(addresses.of(context.req));

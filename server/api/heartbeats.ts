@@ -1,5 +1,4 @@
 import type {Context} from 'koa';
-import {formatEndpoint} from '../../protocol/address.ts';
 import {checkSizeInBatch, MAX_BATCH_BYTES, readBatch} from '../../protocol/batch.ts';
 import {readFieldValue} from '../../protocol/field-values.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
@@ -8,6 +7,7 @@ import {Refusal, type SuccessReply} from '../../protocol/reply.ts';
 import type {Sender} from '../intake/admission.ts';
 import type {Intake} from '../intake/intake.ts';
 import {type Allowance, PostLimiter} from '../intake/post-limiter.ts';
+import {endpointOf} from '../model/endpoint.ts';
 import type {Settings} from '../settings/definitions.ts';
 import {postRates} from '../settings/post-rates.ts';
 import {bodyBytesOf, readBody} from './request.ts';
@@ -69,7 +69,7 @@ export class Heartbeats {
 
   async #take({sender, allowance}: Post, read: () => Heartbeat): Promise<SuccessReply> {
     const heartbeat = readWithin(allowance, read);
-    allowance.admit(serverOf(sender, heartbeat), heartbeat.event === 'shutdown');
+    allowance.admit(endpointOf(sender.ip, heartbeat), heartbeat.event === 'shutdown');
     return this.#intake.take(sender, heartbeat);
   }
 }
@@ -81,8 +81,4 @@ function readWithin<Value>({refusal}: Allowance, read: () => Value): Value {
   } catch (error) {
     throw refusal ?? error;
   }
-}
-
-function serverOf({ip}: Sender, heartbeat: Heartbeat): string {
-  return formatEndpoint(ip, heartbeat.event === 'shutdown' ? heartbeat.port : heartbeat.fields.Port);
 }

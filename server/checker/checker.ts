@@ -1,6 +1,7 @@
 import {isDeepStrictEqual} from 'node:util';
+import {RecentMap} from '../../common/recent-map.ts';
 import {isChecked} from '../model/lifecycle.ts';
-import type {Check, Server} from '../model/server.ts';
+import {type Check, type Server, targetOf} from '../model/server.ts';
 import type {ServerSink} from '../registry/server-feed.ts';
 import {FAMILIES, type Family, findCutOff} from './cut-off.ts';
 import type {ProbeResult, ProbeTarget} from './probe.ts';
@@ -35,6 +36,7 @@ export class Checker implements ServerSink {
   readonly #waiting = new Set<Watched>();
   readonly #burst = new Set<Watched>();
   readonly #unsaved = new Map<Watched, Check>();
+  readonly #roomProbes = new RecentMap<{askedMs: number; result: Promise<ProbeResult>}>(MAX_IN_FLIGHT);
   readonly #wheel: Wheel<Watched>;
   /** The servers that the feed has not named again since it restarted. */
   #unconfirmed = new Set<string>();
@@ -55,8 +57,9 @@ export class Checker implements ServerSink {
     this.#unconfirmed.delete(endpoint);
     const known = this.#watched.get(endpoint);
     if (known && !(isChecked(server) && isSameTarget(known, server))) this.#forget(known);
-    if (!isChecked(server)) return;
-    const watched = this.#watched.get(endpoint) ?? this.#watch(server);
+    const target = isChecked(server) && targetOf(server);
+    if (!target) return;
+    const watched = this.#watched.get(endpoint) ?? this.#watch(toWatched(server, target));
     watched.stored = server.check;
     if (server.lifetime === 'leaving') this.#leaving.add(watched);
     else this.#leaving.delete(watched);
@@ -110,8 +113,7 @@ export class Checker implements ServerSink {
       if (this.#unsaved.get(server) === check) this.#unsaved.delete(server);
   }
 
-  #watch(stored: Server): Watched {
-    const server = toWatched(stored);
+  #watch(server: Watched): Watched {
     this.#watched.set(server.endpoint, server);
     this.#wheel.add(server);
     this.#claim(server);
@@ -141,7 +143,7 @@ export class Checker implements ServerSink {
       server.isInFlight = true;
       server.askedMs = performance.now();
       const attempts = this.#leaving.has(server) ? this.#options.failureThreshold : 1;
-      void this.#options.probe(server, attempts).then((result) => {
+      void this.#probe(server, attempts).then((result) => {
         server.isInFlight = false;
         const isBurstHalved = this.#burst.delete(server) && this.#burst.size === MAX_BURST / 2;
         // Refilling in batches keeps a long queue from being walked once for each answer.
@@ -151,12 +153,25 @@ export class Checker implements ServerSink {
     }
   }
 
+  /** The rooms of one process share their probes, or a thousand rooms would flood its query port. */
+  #probe(server: Watched, attempts: number): Promise<ProbeResult> {
+    const {probe, intervalMs} = this.#options;
+    if (!server.isRoom || attempts > 1) return probe(server, attempts);
+    const key = `${server.host} ${server.port} ${server.protocol}`;
+    const recent = this.#roomProbes.get(key);
+    if (recent && server.askedMs - recent.askedMs < intervalMs / 2) return recent.result;
+    const result = probe(server, attempts);
+    this.#roomProbes.set(key, {askedMs: server.askedMs, result});
+    return result;
+  }
+
   #judge(server: Watched, result: ProbeResult, attempts: number): void {
     if (result.kind === 'inconclusive') return;
     if (result.kind === 'answered' && !isAnotherServersAnswer(server, result.info?.Port, this.#watched)) {
       server.failures = 0;
       server.hasStatedOwnPort ||= result.info?.Port === server.gamePort;
-      this.#decide(server, {status: 'online', liveFields: result.liveFields});
+      // The counts in an answer are those of the whole process, and not of one of its rooms.
+      this.#decide(server, {status: 'online', liveFields: server.isRoom ? undefined : result.liveFields});
     } else if (this.#cutOff.includes(server.family)) {
       // Failures do not add up meanwhile, or the servers that are asked last after the repair would go offline.
       server.failures = 1;

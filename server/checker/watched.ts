@@ -1,5 +1,4 @@
 import {formatEndpoint} from '../../protocol/address.ts';
-import type {QueryProtocol} from '../../protocol/query-protocols.ts';
 import type {Check, Server} from '../model/server.ts';
 import {type Family, familyOf, neighbourhoodOf} from './cut-off.ts';
 import type {ProbeTarget} from './probe.ts';
@@ -10,6 +9,7 @@ export interface Watched extends ProbeTarget {
   family: Family;
   neighbourhood: string;
   gamePort: number | undefined;
+  isRoom: boolean;
   /** The verdict that the database has. */
   stored: Check;
   /** Whether an answer has named this very server's port as its game port. */
@@ -20,16 +20,14 @@ export interface Watched extends ProbeTarget {
   failures: number;
 }
 
-export function toWatched({endpoint, listing, check}: Server): Watched {
+export function toWatched({endpoint, listing, check}: Server, target: ProbeTarget): Watched {
   return {
     endpoint,
-    host: listing.IP,
-    port: listing.SQPPort,
-    // The lifecycle has only servers with a known protocol checked.
-    protocol: listing.QueryProtocol as QueryProtocol,
-    family: familyOf(listing.IP),
-    neighbourhood: neighbourhoodOf(listing.IP),
+    ...target,
+    family: familyOf(target.host),
+    neighbourhood: neighbourhoodOf(target.host),
     gamePort: listing.Port,
+    isRoom: listing.Room !== undefined,
     stored: check,
     hasStatedOwnPort: false,
     isOwn: false,

@@ -1,25 +1,27 @@
 import {hash} from 'node:crypto';
-import {formatEndpoint} from '../../protocol/address.ts';
 import type {ShutdownHeartbeat, StatusHeartbeat} from '../../protocol/heartbeat.ts';
 import {inRanges, networkOf, siteOf, specialRange} from '../../protocol/ip.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import {harmless} from '../../protocol/text.ts';
 import type {AccessFiles} from '../access/access-files.ts';
-import type {Ban} from '../access/bans.ts';
+import {type Ban, banOfServer} from '../access/bans.ts';
 import type {CountryOf} from '../access/countries.ts';
+import {endpointOf} from '../model/endpoint.ts';
 import type {Listing, Posted, ShutdownPost, StatusPost} from '../model/server.ts';
 import type {Settings} from '../settings/definitions.ts';
 
 /** An address that may list servers. */
 export interface Sender {
   ip: string;
+  site: string;
   network: string;
   isHosting: boolean;
 }
 
 /** What the master already knows of a server that does not post for itself, such as a copy from the primary. */
-export type Known = Partial<Omit<Posted, 'listing'>> & {listing?: Partial<Listing>};
+export type Known = Partial<Omit<Posted, 'listing'>> &
+  Pick<StatusPost, 'assumedStatus'> & {listing?: Partial<Listing>};
 
 const LIFETIMES = {timed: 'timed', mapLoad: 'event', mapEnd: 'ended'} as const;
 
@@ -30,8 +32,11 @@ export class Admission {
   readonly #settings: Settings['server'];
   readonly #access: Access;
   readonly #countryOf: CountryOf;
+  readonly #salt: string;
 
-  constructor(settings: Settings['server'], access: Access, countryOf: CountryOf) {
+  /** `salt` must be secret. It goes into the ID of a server that hides its address and has no Secret. */
+  constructor(settings: Settings['server'], access: Access, countryOf: CountryOf, salt: string) {
+    this.#salt = salt;
     this.#settings = settings;
     this.#access = access;
     this.#countryOf = countryOf;
@@ -48,38 +53,53 @@ export class Admission {
       );
     }
     refuseIfBanned(this.#access.bans.ofAddress(ip));
-    return {ip, network: networkOf(ip), isHosting: inRanges(ip, this.#settings.hostingRanges)};
+    return {
+      ip,
+      site: siteOf(ip),
+      network: networkOf(ip),
+      isHosting: inRanges(ip, this.#settings.hostingRanges),
+    };
   }
 
-  shutdown({ip}: Sender, {port, secret}: ShutdownHeartbeat): ShutdownPost {
-    const endpoint = formatEndpoint(ip, port);
-    return {shutdown: {endpoint, id: secret && serverId(endpoint, secret)}};
+  shutdown({ip}: Sender, heartbeat: ShutdownHeartbeat): ShutdownPost {
+    const endpoint = endpointOf(ip, heartbeat);
+    return {
+      shutdown: {endpoint, id: heartbeat.secret && serverId(endpoint, heartbeat.secret, heartbeat.room)},
+    };
   }
 
-  /** Throws a `Refusal` for a banned server. */
-  post({ip, network, isHosting}: Sender, heartbeat: StatusHeartbeat, known?: Known): StatusPost {
-    const {fields, apiKey} = heartbeat;
-    const endpoint = formatEndpoint(ip, fields.Port);
+  /** Throws a `Refusal` for a banned server. Only the copy of a server that hides its address has no `sender`. */
+  post(
+    sender: Sender | undefined,
+    heartbeat: StatusHeartbeat,
+    {assumedStatus, ...known}: Known = {},
+  ): StatusPost {
+    const {fields, apiKey, secret, room} = heartbeat;
+    const endpoint = known.endpoint ?? endpointOf(sender?.ip ?? '', heartbeat);
+    const id =
+      known.id ?? serverId(fields.HideAddress ? `${endpoint} ${this.#salt}` : endpoint, secret, room);
+    const {ip, site = id, network = id, isHosting = false} = sender ?? {};
     const details = heartbeat.details && JSON.stringify(heartbeat.details);
     const server: Posted = {
       endpoint,
-      id: serverId(endpoint, heartbeat.secret),
-      hasSecret: heartbeat.secret !== undefined,
-      site: siteOf(ip),
+      id,
+      hasSecret: secret !== undefined,
+      site,
       network,
       detailsRevision: details === undefined ? undefined : revisionOf(details),
       keyHash: apiKey === undefined ? undefined : this.#access.whitelist.hashOf(apiKey),
       isOfficialOnPrimary: false,
       lifetime: LIFETIMES[heartbeat.event],
       ...known,
-      listing: {IP: ip, ...fields, Country: this.#countryOf(ip), ...known?.listing},
+      listing: {IP: ip, ...fields, Hostname: undefined, Country: ip && this.#countryOf(ip), ...known.listing},
     };
     // The address is looked up again, since it may have been banned while the body was on its way.
-    refuseIfBanned(this.#access.bans.ofServer(endpoint, server.id) ?? this.#access.bans.ofAddress(ip));
+    refuseIfBanned(banOfServer(this.#access.bans, server));
     return {
       server,
       details,
       isHosting,
+      assumedStatus,
       bytes: JSON.stringify(server.listing).length + (details?.length ?? 0),
     };
   }

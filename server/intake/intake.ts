@@ -1,5 +1,4 @@
-import {formatEndpoint} from '../../protocol/address.ts';
-import type {Heartbeat} from '../../protocol/heartbeat.ts';
+import type {Heartbeat, StatusHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal, type SuccessReply, type Warning} from '../../protocol/reply.ts';
 import type {Posted} from '../model/server.ts';
 import type {Cap} from '../registry/capacity.ts';
@@ -12,7 +11,7 @@ const UNKNOWN_KEY: Warning = {
   message: "APIKey is not in this master's whitelist, so the key did not make the server official.",
 };
 
-/** The one way onto the list, whichever transport brought the heartbeat. Both methods throw a `Refusal`. */
+/** The one way onto the list, whichever transport brought the heartbeat. Its methods throw a `Refusal`. */
 export class Intake {
   readonly #admission: Admission;
   readonly #registry: Registry;
@@ -28,12 +27,21 @@ export class Intake {
   }
 
   /** Resolves after the commit. */
-  async take(sender: Sender, heartbeat: Heartbeat, known?: Known): Promise<SuccessReply> {
+  async take(sender: Sender, heartbeat: Heartbeat): Promise<SuccessReply> {
     if (heartbeat.event === 'shutdown') {
       const outcome = await this.#registry.post(this.#admission.shutdown(sender, heartbeat));
       if (outcome.kind === 'reserved') throw notOwner(outcome.waitMs);
       return this.#success([]);
     }
+    return this.takeStatus(sender, heartbeat);
+  }
+
+  /** Only the copy of a server that hides its address has no `sender`. */
+  async takeStatus(
+    sender: Sender | undefined,
+    heartbeat: StatusHeartbeat,
+    known?: Known,
+  ): Promise<SuccessReply> {
     const post = this.#admission.post(sender, heartbeat, known);
     const outcome = await this.#registry.post(post);
     if (outcome.kind === 'refused') throw capRefusal(outcome.cap, post.server);
@@ -42,13 +50,14 @@ export class Intake {
     if (heartbeat.apiKey !== undefined && post.server.keyHash === undefined) warnings.push(UNKNOWN_KEY);
     if (outcome.kind === 'listed' && outcome.server.check.status === 'offline')
       warnings.push(unreachable(post.server.listing));
-    return this.#success(warnings);
+    return this.#success(warnings, outcome.kind === 'listed' ? outcome.server.joinCode : undefined);
   }
 
-  #success(warnings: Warning[]): SuccessReply {
+  #success(warnings: Warning[], joinCode?: string): SuccessReply {
     const reply: SuccessReply = {status: 'success'};
     const {masters} = this.#registry;
     if (masters.length > 0) reply.masters = masters;
+    if (joinCode) reply.joinCode = joinCode;
     if (warnings.length > 0) reply.warnings = warnings;
     return reply;
   }
@@ -57,7 +66,7 @@ export class Intake {
 function notOwner(waitMs: number): Refusal {
   const seconds = Math.ceil(waitMs / 1000);
   const message =
-    'A server at this address and Port was posted with another Secret, and only that Secret may change or remove it. ' +
+    'A server at this address, Port and Room was posted with another Secret, and only that Secret may change or remove it. ' +
     `If it has stopped posting, its place is free in ${seconds} s.`;
   return new Refusal('not_owner', message, seconds);
 }

@@ -8,7 +8,7 @@ const IPV4_HINT =
   " The post came over IPv6. If the game listens only on IPv4, post over IPv4: curl -4, or the SDK's address 0.0.0.0.";
 
 /** Tells the host of an offline server what the checker tried, and what to look at. */
-export function unreachable({IP, SQPPort, QueryProtocol}: Listing): Warning {
+export function unreachable({IP = '', SQPPort = 0, QueryProtocol}: Listing): Warning {
   const transport = transportOf(QueryProtocol).toUpperCase();
   return {
     code: 'sqp_unreachable',

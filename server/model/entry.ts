@@ -1,23 +1,28 @@
 import {isIPv6} from '../../protocol/address.ts';
 import {isOverFull} from '../../protocol/fields.ts';
-import {CHECK_STATUSES, type ListedAddress} from '../../protocol/list.ts';
+import {ADDRESS_FIELDS, CHECK_STATUSES, type ListedAddress} from '../../protocol/list.ts';
 import type {Entry} from '../../publisher/feed.ts';
-import {isListed, isOfficial, type Server} from './server.ts';
+import {isOfficial, isPublished, type Server} from './server.ts';
+
+const HIDDEN_FIELDS = [...ADDRESS_FIELDS, 'QueryWebSocketPort', 'Hostname', 'Addresses'] as const;
 
 /**
  * The servers that make up the entry of one ID, best first. Anyone who learns a Secret can add an address to its
- * entry, so an official entry shows only the addresses that posted a key.
+ * entry, so an official entry shows only the addresses that posted a key. An entry that hides one address hides all.
  */
 export function shownServers(sameId: Server[]): Server[] {
-  const listed = sameId.filter(isListed);
-  return (listed.some(isOfficial) ? listed.filter(isOfficial) : listed).sort(byBestAddress);
+  const trusted = sameId.some(isOfficial) ? sameId.filter(isOfficial) : sameId;
+  const hiding = trusted.filter(({listing}) => listing.HideAddress);
+  return (hiding.length > 0 ? hiding : trusted).toSorted(byBestAddress);
 }
 
 /** Sorts online first, then IPv4, then the newest, since a server that moved leaves its old address behind. */
 function byBestAddress(one: Server, other: Server): number {
+  // A copy that has no address comes after the server's own posts.
+  const familyRank = ({listing: {IP}}: Server): number => (IP === undefined ? 2 : Number(isIPv6(IP)));
   return (
     CHECK_STATUSES.indexOf(one.check.status) - CHECK_STATUSES.indexOf(other.check.status) ||
-    Number(isIPv6(one.listing.IP)) - Number(isIPv6(other.listing.IP)) ||
+    familyRank(one) - familyRank(other) ||
     other.check.targetVersion - one.check.targetVersion ||
     (one.endpoint < other.endpoint ? -1 : 1)
   );
@@ -35,18 +40,20 @@ export function entryOf(best: Server, all: Server[] = []): Entry {
   };
   if (isOverFull(entry)) entry.Players = entry.MaxPlayers;
   if (detailsRevision !== undefined) entry.DetailsRevision = detailsRevision;
-  if (all.length > 1) entry.Addresses = all.map(addressOf);
+  if (all.length > 1) entry.Addresses = all.flatMap(addressOf);
+  if (entry.HideAddress) for (const name of HIDDEN_FIELDS) delete entry[name];
   return entry;
 }
 
 /** Whether a player could notice the difference. */
 export function looksDifferent(before: Server | undefined, after: Server | undefined): boolean {
-  if (!isListed(before) || !isListed(after)) return isListed(before) !== isListed(after);
+  if (!isPublished(before) || !isPublished(after)) return isPublished(before) !== isPublished(after);
   if (before.check.targetVersion !== after.check.targetVersion) return true;
   return JSON.stringify(entryOf(before)) !== JSON.stringify(entryOf(after));
 }
 
-function addressOf(server: Server): ListedAddress {
+function addressOf(server: Server): ListedAddress[] {
   const {IP, Port, SQPPort} = server.listing;
-  return {IP, Port, SQPPort, SQPStatus: server.check.status, ...(isOfficial(server) && {IsOfficial: true})};
+  if (!IP || !Port || !SQPPort) return [];
+  return [{IP, Port, SQPPort, SQPStatus: server.check.status, ...(isOfficial(server) && {IsOfficial: true})}];
 }

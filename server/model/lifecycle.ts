@@ -1,7 +1,15 @@
 // Every rule on when a server is listed, hidden, kept or removed. docs/architecture.md has them as a table.
 // Each function whose name starts with "after" gives the server as it is then, or undefined if it is removed.
-import {transportOf} from '../../protocol/query-protocols.ts';
-import {type Check, isListed, isOfficial, type Lifetime, type Posted, type Server} from './server.ts';
+import type {CheckStatus} from '../../protocol/list.ts';
+import {
+  type Check,
+  isListed,
+  isOfficial,
+  type Lifetime,
+  type Posted,
+  type Server,
+  targetOf,
+} from './server.ts';
 
 const DAY_MS = 24 * 60 * 60_000;
 const KEPT_BY_ANSWERS_MS: Record<Lifetime, number> = {
@@ -33,7 +41,13 @@ export function reservedForMs(server: Server, id: string | undefined, now: Circu
   return Math.max(0, server.postedMs + OWNERSHIP_TIMEOUTS * now.timeoutMs - now.nowMs);
 }
 
-export function afterPost(server: Server | undefined, post: Posted, now: Circumstances): Server {
+/** `assumedStatus` is the status of a server that cannot be asked. */
+export function afterPost(
+  server: Server | undefined,
+  post: Posted,
+  now: Circumstances,
+  assumedStatus: CheckStatus = 'online',
+): Server {
   const isSameId = server?.id === post.id;
   const isCopy = post.lifetime === 'copy';
   if (isCopy && server && outranksCopy(server)) {
@@ -45,19 +59,25 @@ export function afterPost(server: Server | undefined, post: Posted, now: Circums
     isOfficialOnPrimary: isCopy ? post.isOfficialOnPrimary : isSameId && server.isOfficialOnPrimary,
     postedMs: now.nowMs,
     keptByAnswersMs: keptByAnswersMs(post),
-    check: checkAfterPost(server, post, now),
+    check: checkAfterPost(server, post, now, assumedStatus),
   };
 }
 
-function checkAfterPost(server: Server | undefined, post: Posted, now: Circumstances): Check {
-  if (!server || server.lifetime === 'stopped' || !hasSameTarget(server, post))
-    return {targetVersion: now.nextVersion, status: canBeAsked(post) ? 'pending' : 'online'};
+function checkAfterPost(
+  server: Server | undefined,
+  post: Posted,
+  now: Circumstances,
+  assumed: CheckStatus,
+): Check {
+  const isAskedAsBefore = server && server.lifetime !== 'stopped' && hasSameTarget(server, post);
+  if (!isAskedAsBefore || (!canBeAsked(post) && server.check.status !== assumed))
+    return {targetVersion: now.nextVersion, status: canBeAsked(post) ? 'pending' : assumed};
   // With no checker to renew them, the counts of the last answer are older than those just posted.
   return now.hasChecker || !server.check.liveFields ? server.check : {...server.check, liveFields: undefined};
 }
 
 function keptByAnswersMs(server: Posted): number {
-  return canBeAsked(server) ? KEPT_BY_ANSWERS_MS[server.lifetime] : 0;
+  return answersForItself(server) ? KEPT_BY_ANSWERS_MS[server.lifetime] : 0;
 }
 
 export function outranksCopy(server: Server): boolean {
@@ -136,12 +156,17 @@ export function givesWay(server: Server, {nowMs, timeoutMs}: Circumstances): boo
   if (!isListed(server)) return true;
   const isOver =
     server.lifetime === 'ended' || (server.lifetime === 'event' && nowMs - server.postedMs >= timeoutMs);
-  const sharesQueryPort = canBeAsked(server) && server.keptByAnswersMs <= LONG_MATCH_MS;
+  const sharesQueryPort = answersForItself(server) && server.keptByAnswersMs <= LONG_MATCH_MS;
   return (isOver && sharesQueryPort) || (server.check.status === 'offline' && !isOfficial(server));
 }
 
-function canBeAsked({listing}: Posted): boolean {
-  return transportOf(listing.QueryProtocol) !== 'none';
+function canBeAsked(server: Posted): boolean {
+  return targetOf(server) !== undefined;
+}
+
+/** An answer shows that a room's process is there, but not that the room is. */
+function answersForItself(server: Posted): boolean {
+  return canBeAsked(server) && server.listing.Room === undefined;
 }
 
 function hasSameTarget({listing: one}: Posted, {listing: other}: Posted): boolean {

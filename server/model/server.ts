@@ -1,5 +1,6 @@
 import type {Counts, ListedFields} from '../../protocol/fields.ts';
 import type {CheckStatus, ListEntry} from '../../protocol/list.ts';
+import {isQueryProtocol, type QueryProtocol, transportOf} from '../../protocol/query-protocols.ts';
 
 /** The fields that a server posted, and what the master knows from its address. */
 export type Listing = Omit<ListedFields, 'QueryProtocol'> &
@@ -31,7 +32,7 @@ export interface Check {
 
 /** One game server at one address. Servers that share an `id` are listed as one entry. */
 export interface Server {
-  /** The address that it posts from and its `Port`, which together identify it. */
+  /** Its key, which `endpointOf` makes from the address that it posts from, its `Port` and its `Room`. */
   endpoint: string;
   id: string;
   hasSecret: boolean;
@@ -51,17 +52,21 @@ export interface Server {
   keptByAnswersMs: number;
   /** When it left the list, if it is still remembered. */
   hiddenMs?: number | undefined;
+  /** Only an `Unlisted` server has one. */
+  joinCode?: string | undefined;
   check: Check;
 }
 
 /** All of a server that does not depend on its past. */
-export type Posted = Omit<Server, 'postedMs' | 'keptByAnswersMs' | 'hiddenMs' | 'check'>;
+export type Posted = Omit<Server, 'postedMs' | 'keptByAnswersMs' | 'hiddenMs' | 'joinCode' | 'check'>;
 
 /** An admitted heartbeat, or a copy from the primary's list. */
 export interface StatusPost {
   server: Posted;
   /** The JSON of its `Details`. A copy leaves them out if this `detailsRevision` is stored already. */
   details?: string | undefined;
+  /** Its status if it cannot be asked. Default: online. */
+  assumedStatus?: CheckStatus | undefined;
   /** Whether its address is in `hostingRanges`. */
   isHosting: boolean;
   /** About how much there is to store. */
@@ -77,6 +82,21 @@ export type Post = StatusPost | ShutdownPost;
 
 export function isListed(server: Server | undefined): server is Server {
   return server !== undefined && server.hiddenMs === undefined;
+}
+
+/** An `Unlisted` server goes through the same lifecycle as any other, but is in no published file. */
+export function isPublished(server: Server | undefined): server is Server {
+  return isListed(server) && !server.listing.Unlisted;
+}
+
+/** What the checker asks; nothing if the server cannot be asked. */
+export function targetOf({
+  listing,
+}: Posted): {host: string; port: number; protocol: QueryProtocol} | undefined {
+  const {IP: host, SQPPort: port, QueryProtocol: protocol} = listing;
+  return host && port && isQueryProtocol(protocol) && transportOf(protocol) !== 'none'
+    ? {host, port, protocol}
+    : undefined;
 }
 
 export function isOfficial(server: Pick<Server, 'keyHash' | 'isOfficialOnPrimary'>): boolean {

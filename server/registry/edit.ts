@@ -2,7 +2,7 @@ import type {Statement} from '../database/driver.ts';
 import type {Transaction} from '../database/session.ts';
 import {looksDifferent} from '../model/entry.ts';
 import {type Circumstances, isChecked} from '../model/lifecycle.ts';
-import {isListed, type Server} from '../model/server.ts';
+import {isPublished, type Server} from '../model/server.ts';
 import {decode, encode, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
 import {onlyState, selectState, type State, STATE_COLUMNS} from './state.ts';
 
@@ -140,7 +140,7 @@ export class Edit {
     const endpoints = changes.filter(concernsChecker).map(({endpoint}) => endpoint);
     const noticed = changes.filter(({before, after}) => looksDifferent(before, after));
     const ids = new Set(
-      noticed.flatMap(({before, after}) => [before, after].filter(isListed).map(({id}) => id)),
+      noticed.flatMap(({before, after}) => [before, after].filter(isPublished).map(({id}) => id)),
     );
     const {state, now} = this;
     const isNoticeable = ids.size > 0 || state.masters !== this.#stateBefore.masters;

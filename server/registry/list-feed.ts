@@ -2,6 +2,7 @@ import type {Sample} from '../../protocol/published.ts';
 import type {Feed, FeedHead, FeedSink, LastPost} from '../../publisher/feed.ts';
 import type {Session, Transaction} from '../database/session.ts';
 import {entryOf, shownServers} from '../model/entry.ts';
+import {isPublished} from '../model/server.ts';
 import {Follower} from './follower.ts';
 import {decode, type Row, selectServers} from './rows.ts';
 import {mastersOf} from './state.ts';
@@ -24,7 +25,7 @@ export class ListFeed implements Feed {
       restart: () => sink.restart(),
       async take(transaction, touches) {
         const ids = touches.map(([id]) => id);
-        const servers = (await transaction.read<Row>(SELECT_BY_ID, ids)).map(decode);
+        const servers = (await transaction.read<Row>(SELECT_BY_ID, ids)).map(decode).filter(isPublished);
         const byId = Map.groupBy(servers, ({id}) => id);
         const changes = touches.map(([id, steps]) => {
           const all = shownServers(byId.get(id) ?? []);

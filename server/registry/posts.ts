@@ -5,9 +5,10 @@ import {
   afterUnprovenShutdown,
   reservedForMs,
 } from '../model/lifecycle.ts';
-import type {Post, Server, ShutdownPost, StatusPost} from '../model/server.ts';
+import {type Post, type Server, type ShutdownPost, type StatusPost, targetOf} from '../model/server.ts';
 import type {Cap, Capacity} from './capacity.ts';
 import type {Edit} from './edit.ts';
+import {JoinCodes} from './join-codes.ts';
 
 export type Outcome =
   | {kind: 'listed'; server: Server}
@@ -16,7 +17,7 @@ export type Outcome =
   /** The server belongs to another Secret, for `waitMs` more unless that posts again. */
   | {kind: 'reserved'; waitMs: number};
 
-export function endpointOf(post: Post): string {
+export function endpointOfPost(post: Post): string {
   return ('shutdown' in post ? post.shutdown : post.server).endpoint;
 }
 
@@ -25,9 +26,12 @@ export async function applyPosts(edit: Edit, posts: Post[], capacity: Capacity):
   const statuses = posts.filter((post) => 'server' in post);
   const newcomers = new Set(statuses.filter(({server}) => !edit.get(server.endpoint)));
   capacity.expect([...newcomers]);
+  const joinCodes = new JoinCodes(edit);
   const outcomes: Outcome[] = [];
   for (const post of posts)
-    outcomes.push('shutdown' in post ? applyShutdown(edit, post) : await applyStatus(edit, post, capacity));
+    outcomes.push(
+      'shutdown' in post ? applyShutdown(edit, post) : await applyStatus(edit, post, capacity, joinCodes),
+    );
   const claims = statuses.filter(
     (post) => newcomers.has(post) || ['event', 'ended'].includes(post.server.lifetime),
   );
@@ -43,7 +47,12 @@ function applyShutdown(edit: Edit, {shutdown: {endpoint, id}}: ShutdownPost): Ou
   return waitMs === 0 ? {kind: 'removed'} : {kind: 'reserved', waitMs};
 }
 
-async function applyStatus(edit: Edit, post: StatusPost, capacity: Capacity): Promise<Outcome> {
+async function applyStatus(
+  edit: Edit,
+  post: StatusPost,
+  capacity: Capacity,
+  joinCodes: JoinCodes,
+): Promise<Outcome> {
   const {endpoint, id, lifetime, detailsRevision} = post.server;
   const current = edit.get(endpoint);
   // The primary has already decided whose a copy is.
@@ -51,7 +60,8 @@ async function applyStatus(edit: Edit, post: StatusPost, capacity: Capacity): Pr
   if (waitMs > 0) return {kind: 'reserved', waitMs};
   const cap = current ? undefined : await capacity.makeRoom(post);
   if (cap) return {kind: 'refused', cap};
-  const server = afterPost(current, post.server, edit.now);
+  const server = afterPost(current, post.server, edit.now, post.assumedStatus);
+  if (server.listing.Unlisted) server.joinCode ??= await joinCodes.of(id, current);
   // A copy may count on details that another post has replaced since.
   if (post.details === undefined && server.detailsRevision !== current?.detailsRevision)
     server.detailsRevision = undefined;
@@ -61,20 +71,20 @@ async function applyStatus(edit: Edit, post: StatusPost, capacity: Capacity): Pr
 
 /** Decides, for posts that name the same query port as another server, which of the two the answers keep listed. */
 async function settleQueryPorts(edit: Edit, posts: StatusPost[]): Promise<void> {
-  const posters = posts.flatMap(({server}) => edit.get(server.endpoint) ?? []);
+  const posters = posts.flatMap(({server}) => (targetOf(server) && edit.get(server.endpoint)) ?? []);
   if (posters.length === 0) return;
   const stored = await edit.load(
     'site IN (?) AND queryPort IN (?) AND keptByAnswersMs > 0',
     posters.map(({site}) => site),
     posters.flatMap(({listing}) => listing.SQPPort ?? []),
   );
-  const targetOf = ({listing}: Server): string => `${listing.IP} ${listing.SQPPort}`;
+  const addressOf = ({listing}: Server): string => `${listing.IP} ${listing.SQPPort}`;
   const byTarget = Map.groupBy(
     stored.flatMap((endpoint) => edit.get(endpoint) ?? []),
-    targetOf,
+    addressOf,
   );
   for (const poster of posters) {
-    for (const other of byTarget.get(targetOf(poster)) ?? []) {
+    for (const other of byTarget.get(addressOf(poster)) ?? []) {
       edit.apply(other.endpoint, (server) => afterSharingQueryPort(server, poster));
       edit.apply(poster.endpoint, (server) => afterSharingQueryPort(server, other));
     }

@@ -1,3 +1,4 @@
+import {randomUUID} from 'node:crypto';
 import {codeOf} from '../../common/errors.ts';
 import {ExpiringSet} from '../../common/expiring-set.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
@@ -11,8 +12,8 @@ import {mayBeOverdue, mayExpire, noteListening, trimFeed} from './expiry.ts';
 import {GroupCommit} from './group-commit.ts';
 import {ListFeed} from './list-feed.ts';
 import {Members} from './members.ts';
-import {applyPosts, endpointOf, type Outcome} from './posts.ts';
-import {decode, IS_HIDDEN, type Row, selectServers} from './rows.ts';
+import {applyPosts, endpointOfPost, type Outcome} from './posts.ts';
+import {decode, IS_PUBLISHED, type Row, selectServers} from './rows.ts';
 import {prepareSchema} from './schema.ts';
 import {ServerFeed} from './server-feed.ts';
 import {StallWatch} from './stall-watch.ts';
@@ -132,13 +133,18 @@ export class Registry {
     await this.#edit([], (edit) => void (edit.state.masters = masters));
   }
 
+  /** Gives the database's random salt, which is made when it is first asked for. */
+  salt(): Promise<string> {
+    return this.#edit([], ({state}) => (state.salt ||= randomUUID()));
+  }
+
   async noteVetted(epoch: string): Promise<void> {
     await this.#edit([], (edit) => void (edit.state.vettedEpoch = epoch));
   }
 
   async countByStatus(): Promise<Record<CheckStatus, number>> {
     const groups = await this.#reader.query<{status: CheckStatus; total: number}>(
-      `SELECT status, COUNT(*) AS total FROM muster_servers WHERE NOT (${IS_HIDDEN}) GROUP BY status`,
+      `SELECT status, COUNT(*) AS total FROM muster_servers WHERE ${IS_PUBLISHED} GROUP BY status`,
     );
     const counts = {online: 0, pending: 0, offline: 0};
     for (const {status, total} of groups) counts[status] = total;
@@ -172,7 +178,7 @@ export class Registry {
 
   async #commitPosts(posts: Post[]): Promise<Outcome[]> {
     const startMs = performance.now();
-    const endpoints = posts.map(endpointOf);
+    const endpoints = posts.map(endpointOfPost);
     try {
       this.#stalls.refuseIfStale();
       const outcomes = await this.#edit(endpoints, (edit) => {

@@ -8,7 +8,7 @@ import type {Lifetime, Listing, Server} from '../model/server.ts';
 export const SERVER_COLUMNS = [
   'id', 'site', 'network', 'listing', 'detailsRevision', 'keyHash', 'markedByPrimary', 'lifetime',
   'hiddenMs', 'queryProtocol', 'queryPort', 'targetStep', 'status', 'liveFields',
-  'hasSecret', 'keptByAnswersMs', 'primaryEpoch',
+  'hasSecret', 'keptByAnswersMs', 'primaryEpoch', 'joinCode',
 ] as const satisfies (keyof Row)[];
 
 /** A row of `muster_servers`, joined with its row of `muster_last_posts`. */
@@ -32,6 +32,7 @@ export interface Row {
   hasSecret: number;
   keptByAnswersMs: number;
   primaryEpoch: string;
+  joinCode: string;
 }
 
 /** `hint` is an index hint, in a comment that only MySQL reads. */
@@ -41,9 +42,9 @@ export function selectServers(condition: string, hint = ''): string {
 }
 
 /** Conditions that narrow a search. The lifecycle still decides on each server that is found. */
-export const IS_HIDDEN = 'hiddenMs > 0';
+export const IS_PUBLISHED = "hiddenMs = 0 AND joinCode = ''";
 export const HAS_KEY = "keyHash <> ''";
-export const MAY_GIVE_WAY = `(${IS_HIDDEN} OR (lifetime IN ('event', 'ended') AND keptByAnswersMs <= ${LONG_MATCH_MS})
+export const MAY_GIVE_WAY = `(hiddenMs > 0 OR (lifetime IN ('event', 'ended') AND keptByAnswersMs <= ${LONG_MATCH_MS})
   OR (status = 'offline' AND keyHash = '' AND markedByPrimary = 0))`;
 
 export function encode(server: Server): Row {
@@ -61,13 +62,14 @@ export function encode(server: Server): Row {
     postedMs: server.postedMs,
     hiddenMs: server.hiddenMs ?? 0,
     queryProtocol: listing.QueryProtocol,
-    queryPort: listing.SQPPort,
+    queryPort: listing.SQPPort ?? 0,
     targetStep: check.targetVersion,
     status: check.status,
     liveFields: check.liveFields ? JSON.stringify(check.liveFields) : '',
     hasSecret: Number(server.hasSecret),
     keptByAnswersMs: server.keptByAnswersMs,
     primaryEpoch: server.primaryEpoch ?? '',
+    joinCode: server.joinCode ?? '',
   };
 }
 
@@ -87,6 +89,7 @@ export function decode(row: Row): Server {
     postedMs: row.postedMs,
     keptByAnswersMs: row.keptByAnswersMs,
     hiddenMs: row.hiddenMs || undefined,
+    joinCode: row.joinCode || undefined,
     check: {
       targetVersion: row.targetStep,
       status: row.status,

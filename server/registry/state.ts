@@ -13,6 +13,7 @@ export interface State {
   /** A JSON array of URLs. */
   masters: string;
   vettedEpoch: string;
+  salt: string;
   nowMs: number;
 }
 
@@ -26,6 +27,7 @@ export const STATE_COLUMNS = [
   'heardMs',
   'masters',
   'vettedEpoch',
+  'salt',
 ] as const;
 
 /** Every machine goes by the database's clock, so that their own clocks and time zones do not matter. */

@@ -6,6 +6,7 @@ import {enforcer} from '../access/enforcer.ts';
 import {createApp} from '../api/app.ts';
 import {Health} from '../api/health.ts';
 import {closeHttpServer, createHttpServer} from '../api/http-server.ts';
+import {Joining} from '../api/join.ts';
 import {Admission} from '../intake/admission.ts';
 import {Intake} from '../intake/intake.ts';
 import {listen} from '../listen.ts';
@@ -26,11 +27,26 @@ export async function startApi(context: RoleContext): Promise<string> {
   await files.watch(settings.server.whitelistReloadMinutes * 60_000);
   onStop(() => files.close());
 
-  const admission = new Admission(settings.server, files, await openCountries(settings.server.geoipFile));
+  // Masters that share a key also share their salt, so that they give a server the same ID.
+  const salt = settings.masters.key ?? (await registry.salt());
+  const admission = new Admission(
+    settings.server,
+    files,
+    await openCountries(settings.server.geoipFile),
+    salt,
+  );
   const intake = new Intake(admission, registry);
   const roster = new Roster(settings, registry);
   const health = new Health(registry, files, () => !sweeping.isFailing, log);
-  const app = createApp({settings, log, intake, health, roster, onHeartbeat: measure(context, health)});
+  const app = createApp({
+    settings,
+    log,
+    intake,
+    joining: new Joining(registry),
+    health,
+    roster,
+    onHeartbeat: measure(context, health),
+  });
   const server = createHttpServer(app, settings.server);
   const url = await listen(server, settings.server.port, '[SERVER] port');
   onStop(() => closeHttpServer(server));

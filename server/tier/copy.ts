@@ -1,18 +1,63 @@
 import {MAX_HEARTBEAT_BYTES, STATUS_FIELDS} from '../../protocol/fields.ts';
-import {type Heartbeat, readHeartbeat} from '../../protocol/heartbeat.ts';
-import type {ListedAddress, ListEntry} from '../../protocol/list.ts';
+import {readHeartbeat, type StatusHeartbeat} from '../../protocol/heartbeat.ts';
+import {normalizeIP} from '../../protocol/ip.ts';
+import {addressesOf, type ListedAddress, type ListEntry} from '../../protocol/list.ts';
 import {Refusal} from '../../protocol/reply.ts';
+import {serverId} from '../../protocol/server-id.ts';
+import type {Known} from '../intake/admission.ts';
+import {endpointOf} from '../model/endpoint.ts';
 
 /** The primary fills in `SQPPort` and `QueryProtocol`, which the largest heartbeat may have left out. */
 const MAX_COPY_BYTES = MAX_HEARTBEAT_BYTES + 64;
 
-/** The heartbeat that one address of the primary's entry would post. Throws a `Refusal` if it breaks a rule. */
-export function heartbeatOfCopy(entry: ListEntry, address: ListedAddress, details: unknown): Heartbeat {
+/** One server in the primary's list. */
+export interface Original {
+  endpoint: string;
+  entry: ListEntry;
+  /** Undefined if the server hides its address. */
+  address: ListedAddress | undefined;
+  isOfficial: boolean;
+}
+
+/** The servers behind one entry: one for each of its addresses. */
+export function originalsOf(entry: ListEntry): Original[] {
+  if (entry.HideAddress)
+    return [{endpoint: `hidden/${entry.ID}`, entry, address: undefined, isOfficial: entry.IsOfficial}];
+  const usable = addressesOf(entry).filter(({IP}) => normalizeIP(IP) === IP);
+  return usable.map((address) => {
+    // The entry's own IsOfficial speaks only for the address that it shows.
+    const isShown = address.IP === entry.IP && address.Port === entry.Port;
+    const isOfficial = (isShown ? entry : address).IsOfficial === true;
+    return {
+      endpoint: endpointOf(address.IP, {port: address.Port, room: entry.Room}),
+      entry,
+      address,
+      isOfficial,
+    };
+  });
+}
+
+/** The heartbeat that the server would post. Throws a `Refusal` if it breaks a rule. */
+export function heartbeatOfCopy({entry, address}: Original, details: unknown): StatusHeartbeat {
   const posted = Object.fromEntries(Object.entries(entry).filter(([name]) => name in STATUS_FIELDS));
-  const body = {...posted, Port: address.Port, SQPPort: address.SQPPort, Details: details};
+  const body = {...posted, Port: address?.Port, SQPPort: address?.SQPPort, Details: details};
   if (Buffer.byteLength(JSON.stringify(body)) > MAX_COPY_BYTES)
     throw new Refusal('too_large', 'The entry is larger than a heartbeat may be.');
-  // A newer primary may know protocols that this master does not, so the mirror passes the protocol on unchecked.
+  // A newer primary may know protocols that this master does not, so `knownOfCopy` passes the protocol on unchecked.
   // An older primary publishes text that today's rules refuse, so that is mended.
-  return readHeartbeat({...body, QueryProtocol: undefined}, {mend: true});
+  return readHeartbeat({...body, QueryProtocol: undefined}, {mend: true}) as StatusHeartbeat;
+}
+
+/** What the primary vouches for. */
+export function knownOfCopy({endpoint, entry, isOfficial}: Original, primaryEpoch: string): Known {
+  return {
+    endpoint,
+    id: entry.ID,
+    hasSecret: entry.ID !== serverId(endpoint),
+    isOfficialOnPrimary: isOfficial,
+    primaryEpoch,
+    lifetime: 'copy',
+    assumedStatus: entry.SQPStatus,
+    listing: {QueryProtocol: entry.QueryProtocol, ...(entry.HideAddress && {Country: entry.Country})},
+  };
 }

@@ -19,6 +19,7 @@ const admission = new Admission(
   {allowPrivateIPs: true, hostingRanges: []},
   {whitelist: new Whitelist([OFFICIAL_KEY]), bans: new BanList([])},
   () => undefined,
+  'salt',
 );
 
 /** Gives a function like `test`, which runs `body(t, store)` once on MariaDB and once on the embedded store. */

@@ -11,7 +11,7 @@ const posted = (lifetime, {listing, ...more} = {}) => ({
   lifetime,
   primaryEpoch: 'same epoch',
   isOfficialOnPrimary: false,
-  listing: {Port: 1, QueryProtocol: 'ping', SQPPort: 7980, ...listing},
+  listing: {IP: '127.0.0.1', Port: 1, QueryProtocol: 'ping', SQPPort: 7980, ...listing},
   ...more,
 });
 /** `silent` and `hidden` say how long ago the server posted and left the list. */
@@ -78,6 +78,9 @@ const TABLE = [
   ['another server names its query port', server('event', 'online', {silent: MINUTE}), shared(server('timed', 'pending', nextMatch)), 'listed event online'],
   ['the same, after its mapEnd', server('ended', 'online', {silent: MINUTE}), shared(server('timed', 'pending', nextMatch)), 'removed'],
   ['an earlier match ends on its query port', server('event', 'online', {silent: MINUTE}), shared(server('ended', 'online', nextMatch)), 'listed event online'],
+  ['a post that cannot be asked', undefined, post('event', {listing: {QueryProtocol: 'none'}}), 'listed event online'],
+  ['a timeout after that post', server('event', 'online', {silent: MINUTE, listing: {QueryProtocol: 'none'}}), time, 'removed'],
+  ['a timeout after a room’s event', server('event', 'online', {silent: MINUTE, listing: {Room: 'a'}}), time, 'removed'],
   ['a step of the clock', server('event', 'online', {silent: 2 * DAY}), unwatched(1.5 * DAY), 'listed event online'],
 ];
 
