@@ -47,11 +47,10 @@ function inSid(...command) {
 
 function install() {
   console.log(`Installing from Debian sid, into ${SID}: ${packages.join(', ')}`);
-  return (
-    (existsSync(SID) || bootstrap()) &&
-    inSid('apt-get', '-qq', 'update') &&
-    inSid(...APT_INSTALL, ...packages)
-  );
+  if (!existsSync(SID) && !bootstrap()) return false;
+  // The package lists come with the bootstrap, and are fetched again only once sid has moved on from them.
+  const installPackages = () => inSid(...APT_INSTALL, ...packages);
+  return installPackages() || (inSid('apt-get', '-qq', 'update') && installPackages());
 }
 
 if (missing.length > 0 && !(findProgram('apt-get') && install())) {
