@@ -71,7 +71,9 @@ export class Session {
       // A task that was queued when the database failed gets the same error, and not a timeout of its own.
       if (this.#lastOutage && this.#lastOutage !== knownOutage) throw this.#lastOutage;
       try {
-        return await task(this.#connection?.isOpen ? this.#connection : await this.#connect());
+        if (this.#connection?.isOpen) return await task(this.#connection);
+        // On a Galera cluster, a process that creates a table aborts the statements of those that start with it.
+        return await task(await this.#retryConflicts(() => this.#connect()));
       } catch (error) {
         if (isOutage(error)) {
           this.#lastOutage = error;
@@ -95,21 +97,25 @@ export class Session {
 
   /** Resolves after the commit. `work` runs again when it loses a conflict, as it can on a Galera cluster. */
   transaction<Result>(work: (transaction: Transaction) => Promise<Result> | Result): Promise<Result> {
-    return this.use(async (connection) => {
-      for (let conflicts = 1; ; conflicts++) {
-        try {
-          return await this.#transact(connection, this.driver.beginWrite, work);
-        } catch (error) {
-          if (!this.driver.isConflict(causeOf(error)) || conflicts === MAX_CONFLICTS) throw error;
-          await sleep(Math.random() * 5 * conflicts);
-        }
-      }
-    });
+    return this.use((connection) =>
+      this.#retryConflicts(() => this.#transact(connection, this.driver.beginWrite, work)),
+    );
   }
 
   async close(): Promise<void> {
     await this.#turn;
     this.#disconnect();
+  }
+
+  async #retryConflicts<Result>(attempt: () => Promise<Result>): Promise<Result> {
+    for (let conflicts = 1; ; conflicts++) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!this.driver.isConflict(causeOf(error)) || conflicts === MAX_CONFLICTS) throw error;
+        await sleep(Math.random() * 5 * conflicts);
+      }
+    }
   }
 
   async #transact<Result>(

@@ -90,3 +90,13 @@ test('the tasks queued behind an outage share its error', async (t) => {
   );
   t.is(first, second);
 });
+
+test('a connection whose preparation loses a conflict is made again', async (t) => {
+  let runs = 0;
+  const session = new Session(mysqlDriver(new URL(await newDatabase())), async (connection) => {
+    if (++runs < 3) await connection.run([["SIGNAL SQLSTATE '40001' SET MYSQL_ERRNO = 1213"]]);
+  });
+  t.teardown(() => session.close());
+  t.deepEqual(await session.query('SELECT 1 AS one'), [{one: 1}]);
+  t.is(runs, 3);
+});
