@@ -59,7 +59,7 @@ function addList(command: Command): void {
     )
     .option('--cache <folder>', 'remember the last list there, as well as learned masters')
     .optionsGroup('Filters:')
-    .option('--search <words>', 'in the name, game, map, mode, region, tags or address');
+    .option('--search <words>', 'in the name, game, map, mode, region, room, tags or address');
   for (const label of ['game', 'map', 'mode', 'region'])
     command.option(`--${label} <${label}>`, `only this ${label}`);
   command

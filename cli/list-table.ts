@@ -1,5 +1,5 @@
-import {describeAddress} from '../protocol/list.ts';
 import {withoutColorCodes} from '../protocol/color-codes.ts';
+import {describeAddress} from '../protocol/list.ts';
 import type {PingedServer} from '../sdk/ping-servers.ts';
 import {type Cell, type Column, formatTable} from './table.ts';
 
@@ -18,6 +18,7 @@ const COLUMNS: (Column & {cell: (server: PingedServer) => Cell})[] = [
     cell: ({PingMs}) => (PingMs === undefined ? '-' : `${Math.round(PingMs)} ms`),
   },
   {title: 'ADDRESS', cell: describeAddress},
+  {title: 'ROOM', maxWidth: 20, cell: ({Room}) => Room},
   {title: 'ID', cell: ({ID}) => ID},
   {
     title: 'STATUS',
@@ -27,7 +28,8 @@ const COLUMNS: (Column & {cell: (server: PingedServer) => Cell})[] = [
 ];
 
 export function formatServers(servers: readonly PingedServer[], {ping}: {ping?: boolean} = {}): string {
-  const columns = COLUMNS.filter(({title}) => ping || title !== 'PING');
+  const hasRooms = servers.some(({Room}) => Room !== undefined);
+  const columns = COLUMNS.filter(({title}) => (ping || title !== 'PING') && (hasRooms || title !== 'ROOM'));
   return formatTable(
     columns,
     servers.map((server) => columns.map(({cell}) => cell(server))),

@@ -8,7 +8,7 @@ import {type Label, LABEL_FIELDS, LABELS} from './labels.ts';
 
 /** A server must meet everything that is given. Texts ignore case, accents and colour codes; an empty one asks for nothing. */
 export interface ServerFilter {
-  /** Words that must all occur in the name, game, map, mode, region, tags or address. */
+  /** Words that must all occur in the name, game, map, mode, region, room, tags or address. */
   search?: string;
   game?: string;
   map?: string;

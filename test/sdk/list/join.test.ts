@@ -1,5 +1,6 @@
 import test from 'ava';
 import {ListClient} from '../../../sdk/list/index.ts';
+import {startMaster} from '../../helpers/master.ts';
 import {runMuster} from '../../helpers/process.ts';
 import {entry, listFile, scriptedMaster} from '../../helpers/scripted-master.ts';
 
@@ -18,6 +19,24 @@ test('a code is read as players type it, and looked up on each known master', as
     undefined,
     'a learned master that is gone does not turn a typo into an error',
   );
+});
+
+test("a real master's code leads to an unlisted room with a hidden address", async (t) => {
+  const master = await startMaster(t, {roles: ['api', 'publisher'], nginx: true});
+  const JoinUrl = `wss://127.0.0.1/${'x'.repeat(80)}`;
+  const room = {Name: 'Hideout', Room: 'cellar', JoinUrl, HideAddress: true, Unlisted: true};
+  const {joinCode} = (await master.post(room)).json;
+  const client = new ListClient({masters: master.url});
+  t.like(await client.join(joinCode.toLowerCase()), {
+    Name: 'Hideout',
+    Room: 'cellar',
+    JoinUrl,
+    IP: undefined,
+  });
+  t.is(await client.join('K7QM-2XPD'), undefined);
+  const {stdout} = await runMuster(t, ['join', joinCode, master.url]);
+  t.regex(stdout, /^Hideout +wss:\S+ +cellar /m);
+  t.true(stdout.endsWith(`Join at ${JoinUrl}\n`));
 });
 
 test('text that is no code reaches no master', async (t) => {
