@@ -1,13 +1,17 @@
-// The template of the web page's Join link, such as steam://connect/{address}.
-import {formatEndpoint, isIPv6} from './address.ts';
-import type {ListEntry} from './list.ts';
+// The web page's Join link: a server's own JoinUrl, or the operator's template, such as steam://connect/{address}.
+import {isIPv6} from './address.ts';
+import {describeAddress, type ListEntry} from './list.ts';
+import type {Site} from './published.ts';
 
-const PLACEHOLDERS = {
-  '{address}': ({IP = '', Port = 0}) => formatEndpoint(IP, Port),
-  '{ip}': ({IP = ''}) => IP,
-  '{port}': ({Port}) => String(Port),
+/** Each gives `undefined` for a server that hides the value. */
+const PLACEHOLDERS: Record<string, (server: ListEntry) => string | undefined> = {
+  '{address}': (server) => server.IP && describeAddress(server),
+  '{host}': ({Hostname, IP}) => Hostname ?? IP,
+  '{ip}': ({IP}) => IP,
+  '{port}': ({Port}) => Port?.toString(),
+  '{room}': ({Room = ''}) => encodeURIComponent(Room.toWellFormed()),
   '{id}': ({ID}) => ID,
-} satisfies Record<string, (server: ListEntry) => string | undefined>;
+};
 
 export const JOIN_PLACEHOLDERS = Object.keys(PLACEHOLDERS);
 
@@ -23,14 +27,21 @@ export function isJoinTemplate(template: string): boolean {
   return isJoinScheme(schemeOf(template)) && /^[^:]+:[^\s{}\p{C}]+$/u.test(literal);
 }
 
-export function fillJoinUrl(template: string, server: ListEntry): string | undefined {
-  if (!isJoinTemplate(template) || server.HideAddress) return undefined;
-  return template.replace(/\{\w+\}/g, (name, at: number) => {
-    const value = PLACEHOLDERS[name as keyof typeof PLACEHOLDERS](server);
+/** Anyone can post a `JoinUrl`, and a link can start a program, so the operator says which schemes are linked. */
+export function joinLink(server: ListEntry, site: Pick<Site, 'JoinUrl' | 'JoinSchemes'>): string | undefined {
+  const scheme = schemeOf(server.JoinUrl ?? '');
+  if (isJoinScheme(scheme) && site.JoinSchemes.includes(scheme)) return server.JoinUrl;
+  return isJoinTemplate(site.JoinUrl) ? fillTemplate(site.JoinUrl, server) : undefined;
+}
+
+function fillTemplate(template: string, server: ListEntry): string | undefined {
+  const link = template.replace(/\{\w+\}/g, (name, at: number) => {
+    const value = PLACEHOLDERS[name]?.(server) ?? name;
     // An IPv6 address needs brackets as a URL's host or before a port, but not as, say, a parameter.
     const isHost = /(:\/\/|@)$/.test(template.slice(0, at)) || template[at + name.length] === ':';
     return isHost && name !== '{address}' && isIPv6(value) ? `[${value}]` : value;
   });
+  return link.includes('{') ? undefined : link;
 }
 
 function schemeOf(url: string): string {

@@ -29,8 +29,10 @@ export function servedFilesPattern(): string {
 /** `site.json`: the settings of the web page. */
 export interface Site {
   Title: string;
-  /** Such as `steam://connect/{address}`; also knows `{ip}`, `{port}` and `{id}`. Empty for no Join link. */
+  /** The Join link's template, such as `steam://connect/{address}`, or empty for none. */
   JoinUrl: string;
+  /** The schemes, in lower case, with which a server's own `JoinUrl` is linked. */
+  JoinSchemes: string[];
   /** How long a timed heartbeat lists a server. */
   TimeoutSeconds: number;
 }

@@ -13,10 +13,11 @@ export function CheckHelp({server}: {server: ListEntry}): JSX.Element | null {
   const silent = addressesOf(server).filter(
     (address) => SQPStatus !== 'online' || address.SQPStatus === 'offline',
   );
-  if (silent.length === 0 || transportOf(QueryProtocol) === 'none') return null;
-  const endpoints = silent.map(({IP, SQPPort}) => formatEndpoint(IP, SQPPort)).join(' and ');
+  if ((SQPStatus === 'online' && silent.length === 0) || transportOf(QueryProtocol) === 'none') return null;
+  const endpoints =
+    silent.map(({IP, SQPPort}) => formatEndpoint(IP, SQPPort)).join(' and ') || 'its hidden address';
   const queries = `${QueryProtocol} queries to ${endpoints} (${transportOf(QueryProtocol).toUpperCase()})`;
-  const family = silent.some(({IP}) => isIPv6(IP)) ? 'IPv6' : 'IPv4';
+  const family = silent[0] && (silent.some(({IP}) => isIPv6(IP)) ? 'IPv6' : 'IPv4');
   const findings = {
     pending: `The master has not had an answer to its first ${queries} yet.`,
     offline: `The master's ${queries} go unanswered.`,
@@ -29,7 +30,7 @@ export function CheckHelp({server}: {server: ListEntry}): JSX.Element | null {
       <div>
         <ServerText text={findings[SQPStatus]} /> If this is your server, check that:
         <ul>
-          <li>it is running, and listens for queries on that port over {family};</li>
+          <li>it is running, and listens for queries on that port{family && ` over ${family}`};</li>
           <li>the port is open in the firewall, and forwarded by the router;</li>
           <li>
             its heartbeat's <code>QueryProtocol</code> names a protocol that it answers, or else{' '}

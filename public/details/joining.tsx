@@ -1,7 +1,7 @@
 import type {JSX} from 'preact';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {fillJoinUrl} from '../../protocol/join-link.ts';
-import {addressesOf} from '../../protocol/list.ts';
+import {joinLink} from '../../protocol/join-link.ts';
+import {addressesOf, describeAddress} from '../../protocol/list.ts';
 import type {Site} from '../../protocol/published.ts';
 import type {ListEntry} from '../../sdk/list/index.ts';
 import {Snippet} from '../parts/copy-button.tsx';
@@ -11,13 +11,13 @@ import {Section} from './side-sheet.tsx';
 
 /** The count of an offline server is hearsay, but its game port may be open even if its query port is not. */
 export function Joining({server, site}: {server: ListEntry; site: Site | undefined}): JSX.Element {
-  const link = site && fillJoinUrl(site.JoinUrl, server);
+  const link = site && joinLink(server, site);
   const isOffline = server.SQPStatus === 'offline';
   return (
     <div class="joining">
       {!isOffline && <PlayersBar server={server} />}
       {link && (
-        <a class={isOffline ? 'button' : 'button primary'} href={link}>
+        <a class={isOffline ? 'button' : 'button primary'} href={link} rel="nofollow noreferrer">
           <Icon name="play" />
           {isOffline ? 'Try anyway' : 'Join'}
         </a>
@@ -28,8 +28,14 @@ export function Joining({server, site}: {server: ListEntry; site: Site | undefin
 
 export function Addresses({server}: {server: ListEntry}): JSX.Element {
   const addresses = addressesOf(server);
+  const preferred = [server.JoinUrl, server.IP && server.Hostname && describeAddress(server)].flatMap(
+    (text) => text ?? [],
+  );
   return (
-    <Section heading={addresses.length > 1 ? 'Addresses' : 'Address'}>
+    <Section heading={preferred.length + addresses.length > 1 ? 'Addresses' : 'Address'}>
+      {preferred.map((text) => (
+        <Snippet key={text} text={text} label={`Copy ${text}`} />
+      ))}
       {addresses.map(({IP, Port, SQPStatus}) => {
         const address = formatEndpoint(IP, Port);
         return (
@@ -38,6 +44,7 @@ export function Addresses({server}: {server: ListEntry}): JSX.Element {
           </Snippet>
         );
       })}
+      {server.HideAddress && <p class="hint">The host keeps their IP address private.</p>}
     </Section>
   );
 }

@@ -85,8 +85,9 @@ export function Badges({server, isOutdated}: {server: ListEntry; isOutdated: boo
 }
 
 function Facts({server}: {server: ListEntry}): JSX.Element {
-  const {Game, Version, Map, Mode, Region, Country, PlayersLastRound} = server;
+  const {Room, Game, Version, Map, Mode, Region, Country, PlayersLastRound} = server;
   const facts = {
+    Room,
     Game,
     Version,
     Map,

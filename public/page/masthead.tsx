@@ -1,4 +1,4 @@
-import type {JSX} from 'preact';
+import type {ComponentChildren, JSX} from 'preact';
 import {useLayoutEffect} from 'preact/hooks';
 import {Icon} from '../parts/icon.tsx';
 import type {ListState} from '../state/live-list.ts';
@@ -17,9 +17,10 @@ interface Props {
   condition: ListState['condition'];
   /** The master that the list comes from, where that is not the page's own. */
   fallbackMaster: string | undefined;
+  children: ComponentChildren;
 }
 
-export function Masthead({title, condition, fallbackMaster}: Props): JSX.Element {
+export function Masthead({title, condition, fallbackMaster, children}: Props): JSX.Element {
   const {label, look} = CONDITIONS[condition];
   return (
     <header class="masthead">
@@ -32,6 +33,7 @@ export function Masthead({title, condition, fallbackMaster}: Props): JSX.Element
         </span>
       </p>
       <ThemeButton />
+      {children}
     </header>
   );
 }

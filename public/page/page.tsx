@@ -1,4 +1,5 @@
 import type {JSX} from 'preact';
+import {CodeDialog} from '../details/code-dialog.tsx';
 import {DetailsDialog} from '../details/details-dialog.tsx';
 import {Overview} from '../overview/overview.tsx';
 import {ListNotice} from '../parts/list-notice.tsx';
@@ -8,6 +9,7 @@ import {useSite} from '../state/published-files.ts';
 import {useUrlView} from '../state/url-view.ts';
 import {countFilters} from '../state/view.ts';
 import {FirstServer} from './first-server.tsx';
+import {JoinBox} from './join-box.tsx';
 import {Listing} from './listing.tsx';
 import {Masthead} from './masthead.tsx';
 import {useTitle} from './title.ts';
@@ -40,7 +42,9 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
         title={site?.Title}
         condition={condition}
         fallbackMaster={master === home ? undefined : master}
-      />
+      >
+        <JoinBox onJoin={(code) => changeView({code})} />
+      </Masthead>
       <main class={isOutdated(state) ? 'outdated' : undefined}>
         <Overview master={master} totals={list && catalog.totals} isOutdated={isOutdated(state)} />
         {content()}
@@ -54,6 +58,15 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
           client={live.client}
           {...{state, site, favourites}}
           onClose={() => changeView({server: undefined})}
+        />
+      )}
+      {view.code && (
+        <CodeDialog
+          key={view.code}
+          code={view.code}
+          client={live.client}
+          site={site}
+          onClose={() => changeView({code: undefined})}
         />
       )}
     </>

@@ -15,6 +15,7 @@ export function useSite(master: string): Site | undefined {
     file && {
       Title: textOf(file.Title) || 'Server browser',
       JoinUrl: textOf(file.JoinUrl),
+      JoinSchemes: [file.JoinSchemes].flat().map(textOf),
       TimeoutSeconds: Number(file.TimeoutSeconds) || 60,
     }
   );

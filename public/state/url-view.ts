@@ -63,6 +63,6 @@ function historyState(): HistoryState {
   return (history.state ?? {}) as HistoryState;
 }
 
-function hasDetails({server}: View): boolean {
-  return server !== undefined;
+function hasDetails({server, code}: View): boolean {
+  return server !== undefined || code !== undefined;
 }

@@ -31,6 +31,8 @@ export interface View {
   order: Order;
   /** The ID of the server whose details are open. */
   server?: string;
+  /** The join code of the server whose details are open. */
+  code?: string;
 }
 
 export const VIEW_PARAMETERS = [
@@ -53,15 +55,17 @@ export function readView(parameters: URLSearchParams): View {
   for (const name of TEXT_FILTERS) filter[name] = parameters.get(name) ?? '';
   for (const {key, parameter} of SWITCHES) filter[key] = isOn(parameter);
   const by = SORT_KEYS.find((key) => key === parameters.get('sort')) ?? 'players';
-  return {filter, order: {by, reverse: isOn('reverse')}, server: parameters.get('server') || undefined};
+  const [server, code] = ['server', 'code'].map((name) => parameters.get(name) || undefined);
+  return {filter, order: {by, reverse: isOn('reverse')}, server, code: server ? undefined : code};
 }
 
 /** A query string with its question mark, or nothing for the default view. */
-export function writeView({filter, order, server}: Partial<View>): string {
+export function writeView({filter, order, server, code}: Partial<View>): string {
   const parameters = filterParameters(filter ?? {});
   if (order && order.by !== 'players') parameters.set('sort', order.by);
   if (order?.reverse) parameters.set('reverse', '1');
   if (server) parameters.set('server', server);
+  if (code) parameters.set('code', code);
   return parameters.size > 0 ? `?${parameters}` : '';
 }
 

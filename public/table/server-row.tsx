@@ -29,6 +29,11 @@ export function ServerRow({server, index, columns, href, favourites}: Props): JS
               <a href={href}>
                 <ClippedText text={server.Name} />
               </a>
+              {server.Room && (
+                <small class="room">
+                  <ClippedText text={server.Room} />
+                </small>
+              )}
               <AccessIcons server={server} />
             </span>
             {server.Tags && (

@@ -59,6 +59,7 @@ function pageFiles({server, web}: Settings): Map<string, string | Buffer> {
   const site: Site = {
     Title: web.title,
     JoinUrl: web.joinUrl ?? '',
+    JoinSchemes: web.joinSchemes,
     TimeoutSeconds: server.serverTimeoutSeconds,
   };
   const files = PAGE_FILES.map((name) => [name, readFileSync(packageFile(`dist/public/${name}`))] as const);

@@ -84,7 +84,9 @@ export const DEFINITIONS = {
     title: setting(kinds.text, 'Server browser',
       "The web page's title."),
     joinUrl: setting(optional(kinds.joinUrl), '',
-      'The Join link, such as steam://connect/{address}. It may also hold {ip}, {port} and {id}.'),
+      'The Join link, such as steam://connect/{address}. It may also hold {host}, {ip}, {port}, {room} and {id}.'),
+    joinSchemes: setting(listOf(kinds.joinScheme), '',
+      "The schemes with which a server's own JoinUrl becomes its Join link, such as steam,https. Others are shown as text."),
   },
   nginx: {
     listen: setting(listOf(hostPort('0.0.0.0')), '',

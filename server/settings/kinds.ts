@@ -1,7 +1,7 @@
 import {isIP} from 'node:net';
 import {splitHostPort} from '../../protocol/address.ts';
 import {type IPRange, parseRange} from '../../protocol/ip.ts';
-import {isJoinTemplate, JOIN_PLACEHOLDERS} from '../../protocol/join-link.ts';
+import {isJoinScheme, isJoinTemplate, JOIN_PLACEHOLDERS} from '../../protocol/join-link.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {harmless} from '../../protocol/text.ts';
 
@@ -76,6 +76,11 @@ export const masterUrl: Kind<string> = {
   expected: 'a URL such as https://master.example.com, with no password or query',
   read: normalizeMasterUrl,
   isSecret: true,
+};
+
+export const joinScheme: Kind<string> = {
+  expected: 'a scheme such as steam or https, without its colon, and not one that runs in the page',
+  read: (text) => (isJoinScheme(text) ? text.toLowerCase() : undefined),
 };
 
 export const joinUrl: Kind<string> = {

@@ -4,7 +4,16 @@ import {WebSocketServer} from 'ws';
 import {QueryHost} from '../../sdk/host/host.ts';
 import {ServerStatus} from '../../sdk/status.ts';
 import {startMaster} from '../helpers/master.ts';
-import {accessibilityFaults, overflowing, pollUntil, rowOf, settles, shareBrowser} from '../helpers/page.ts';
+import {
+  accessibilityFaults,
+  buttonOf,
+  PHONE,
+  overflowing,
+  pollUntil,
+  rowOf,
+  settles,
+  shareBrowser,
+} from '../helpers/page.ts';
 
 let master;
 const visit = shareBrowser(test, async (file) => {
@@ -12,7 +21,7 @@ const visit = shareBrowser(test, async (file) => {
     roles: ['api', 'publisher'],
     nginx: true,
     server: {serverTimeoutSeconds: 3600},
-    web: {joinUrl: 'steam://connect/{address}/{id}'},
+    web: {joinUrl: 'steam://connect/{address}/{id}', joinSchemes: 'Noray, wss'},
   });
 });
 
@@ -232,4 +241,41 @@ test.serial('no colour makes a description unreadable, in either theme', async (
       ),
     );
   }
+});
+
+test.serial("a server's own JoinUrl is a link only if its scheme is allowed", async (t) => {
+  const fields = {Name: 'Hosted', HideAddress: true, Room: 'Cellar', JoinUrl: 'ms-settings:privacy'};
+  await master.post(fields);
+  const tab = await visit(t, `${master.url}/?search=hosted`);
+  const dialog = tab.getByRole('dialog');
+  await rowOf(tab, 'Hosted').getByText('Cellar').click();
+  await buttonOf(dialog, 'Copy ms-settings:privacy').waitFor();
+  t.is(await dialog.locator('a[href]').count(), 0);
+  t.regex(await dialog.textContent(), /RoomCellar.*keeps their IP address private/);
+  t.notRegex(await dialog.textContent(), /undefined|127\.0\.0\.1:\d+(?!\d|\/)/);
+
+  await master.post({...fields, JoinUrl: 'noray://abc'});
+  await pollUntil(tab, () => dialog.locator('a[href="noray://abc"]').count());
+});
+
+test.serial('a join code finds an unlisted server, and a wrong one says so', async (t) => {
+  const lobby = {Name: 'Private', Unlisted: true, HideAddress: true, JoinUrl: 'wss://play.example.com/1'};
+  const {joinCode} = (await master.post(lobby)).json;
+  const tab = await visit(t, master.url, PHONE);
+  const box = tab.getByRole('textbox', {name: 'Join by code'});
+  await box.fill('ZZZZ-ZZZZ');
+  await box.press('Enter');
+  await tab.getByText('No server has this code').waitFor();
+  await buttonOf(tab, 'Close').tap();
+  await tab.waitForURL(`${master.url}/`);
+
+  await box.fill(` ${joinCode.toLowerCase()} `);
+  await buttonOf(tab, 'Find').tap();
+  await tab.getByRole('dialog', {name: 'Private'}).waitFor();
+  await tab.reload();
+  t.is(await tab.getByRole('link', {name: 'Join'}).getAttribute('href'), lobby.JoinUrl);
+  t.deepEqual(await accessibilityFaults(tab), []);
+
+  await master.post({...lobby, Event: 'shutdown'});
+  await pollUntil(tab, () => tab.getByText('No server has this code').count());
 });

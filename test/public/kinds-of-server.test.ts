@@ -70,3 +70,15 @@ test.serial("a cache's old copy of the list is not live", async (t) => {
   t.is(await tab.locator('.masthead .status').textContent(), 'Out of date');
   await tab.unrouteAll({behavior: 'ignoreErrors'});
 });
+
+test.serial('a host name is shown, and is what the Join link leads to', async (t) => {
+  site.publish('site.json', {JoinUrl: 'game://{address}'});
+  const server = entry('Named', {Hostname: 'play.example.com'});
+  site.list([server]);
+  const tab = await visit(t, `${site.url}/?server=${server.ID}`);
+  t.is(await tab.getByRole('link', {name: 'Join'}).getAttribute('href'), 'game://play.example.com:7777');
+  t.deepEqual(await tab.locator('.snippet code').allTextContents(), [
+    'play.example.com:7777',
+    '127.0.0.1:7777',
+  ]);
+});
