@@ -1,8 +1,7 @@
 import type {HeartbeatBody} from '../../protocol/fields.ts';
-import {serverId} from '../../protocol/server-id.ts';
 import {KnownMasters} from '../list/known-masters.ts';
 import {checkStatus, type ServerStatus, type StatusFacts} from '../status.ts';
-import {DefaultSecret} from './default-secret.ts';
+import {Identity} from './identity.ts';
 import {Listing} from './listing.ts';
 import {
   type AnnouncerOptions,
@@ -40,10 +39,11 @@ export class Announcer {
   readonly #status: ServerStatus;
   readonly #options: AnnouncerOptions;
   readonly #timing: Timing;
-  readonly #secretSource: string | DefaultSecret;
+  readonly #identity: Identity;
   readonly #known: KnownMasters;
   readonly #links = new Map<string, Link>();
   readonly #unsubscribe: () => void;
+  #joinCode: string | undefined;
   #shuttingDown: Promise<void> | undefined;
 
   /** Throws a `MusterError` for a bad option. */
@@ -55,7 +55,8 @@ export class Announcer {
     this.#known = new KnownMasters(options.masters);
     if (this.#known.configured.every((master) => routesTo(master, options.address).length === 0))
       throw invalidOption(`no master has the IP family of the address ${options.address}`);
-    this.#secretSource = options.secret || this.#makeDefaultSecret();
+    this.#identity = new Identity(status, options);
+    if (this.#identity.problem) this.#warnThatIdIsNotKept(this.#identity.problem);
     status.listId = this.id;
     this.#unsubscribe = status.subscribe((changed) => {
       if (changed.length === 0) return;
@@ -65,9 +66,14 @@ export class Announcer {
     this.#linkMasters();
   }
 
-  /** The server's `ID` in every master's list. Unless a `secret` was given, it changes if `Port` does. */
+  /** The server's `ID` in every master's list. It changes with `Room` and, unless a `secret` was given, `Port`. */
   get id(): string {
-    return serverId('', this.#secret);
+    return this.#identity.id;
+  }
+
+  /** The code by which players find an `Unlisted` server, once a master has given one. */
+  get joinCode(): string | undefined {
+    return this.#shuttingDown ? undefined : this.#joinCode;
   }
 
   get masters(): MasterState[] {
@@ -99,20 +105,12 @@ export class Announcer {
     ).then(() => {}));
   }
 
-  get #secret(): string {
-    const source = this.#secretSource;
-    return typeof source === 'string' ? source : source.of(this.#status.heartbeatFields);
-  }
-
-  #makeDefaultSecret(): DefaultSecret {
-    const secret = new DefaultSecret(this.#options.address);
-    if (secret.problem === undefined) return secret;
+  #warnThatIdIsNotKept(problem: string): void {
     const message =
-      `The server's ID will change at the next start, because its key could not be kept (${secret.problem}). ` +
+      `The server's ID will change at the next start, because its key could not be kept (${problem}). ` +
       'Make that folder writable, or give the announcer a secret.';
     // The handler may refer to the announcer, so it must not run before the constructor returns.
     queueMicrotask(() => this.#warn({code: 'id_not_kept', message, master: this.#known.all[0] ?? ''}));
-    return secret;
   }
 
   #reporters(): Reporter[] {
@@ -153,7 +151,9 @@ export class Announcer {
   #heartbeat(master: string, Event: HeartbeatBody['Event']): Partial<HeartbeatBody> {
     const fields = this.#status.heartbeatFields;
     const APIKey = this.#known.configured.includes(master) ? this.#options.apiKey : undefined;
-    return {...fields, Event, APIKey, Secret: this.#secret};
+    // A master would otherwise ask a default port that nothing listens on, and list the server as offline.
+    const QueryProtocol = fields.QueryProtocol ?? (fields.SQPPort ? undefined : 'none');
+    return {...fields, QueryProtocol, Event, APIKey, Secret: this.#identity.secret};
   }
 
   #takeOutcome(master: string, link: Link, outcome: PostOutcome): void {
@@ -162,6 +162,7 @@ export class Announcer {
       this.#known.learn(master, outcome.masters);
       this.#linkMasters();
     }
+    if (isAccepted(outcome)) this.#chooseJoinCode();
     const outcomes = link.reporters.flatMap(({outcome}) => outcome ?? []);
     if (outcomes.length < link.reporters.length && !outcomes.some(isAccepted)) return;
     const before = link.problems;
@@ -169,6 +170,15 @@ export class Announcer {
     for (const problem of link.problems) {
       if (!before.some((known) => isSameProblem(known, problem))) this.#warn({...problem, master});
     }
+  }
+
+  /** Each master has codes of its own. The host may have passed one on, so it is kept while its master answers. */
+  #chooseJoinCode(): void {
+    const codes = this.#reporters().flatMap(({outcome}) => (isAccepted(outcome) && outcome.joinCode) || []);
+    if (codes.some((code) => code === this.#joinCode)) return;
+    const code = (this.#joinCode = codes[0]);
+    // If the handler throws, the game hears of it as of any other bug of its own, and the announcer's state is whole.
+    if (code !== undefined) queueMicrotask(() => this.#options.onJoinCode?.(code));
   }
 
   #warn(warning: AnnouncerWarning): void {

@@ -6,7 +6,7 @@ type Heartbeat = Partial<HeartbeatBody>;
 
 /**
  * A server's entry on one master, over one route. It remembers what the entry was posted under, because a game may
- * change its Port, and a master would keep the old entry beside the new one.
+ * change its Port or Room, and a master would keep the old entry beside the new one.
  */
 export class Listing {
   readonly #deliver: Delivery;
@@ -18,8 +18,8 @@ export class Listing {
   }
 
   async post(heartbeat: Heartbeat, timeoutMs: number, giveUp?: AbortSignal): Promise<PostOutcome> {
-    const {Event, Port, Secret} = heartbeat;
-    const shutdown: Heartbeat = {Event: 'shutdown', Port, Secret};
+    const {Event, Port, Room, Secret} = heartbeat;
+    const shutdown: Heartbeat = {Event: 'shutdown', Port, Room, Secret};
     if (Event === 'shutdown') return postThrough(this.#deliver, this.#shutdown ?? shutdown, timeoutMs);
     if (this.#shutdown && !isDeepStrictEqual(this.#shutdown, shutdown))
       await postThrough(this.#deliver, this.#shutdown, timeoutMs, giveUp);

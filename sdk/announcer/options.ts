@@ -17,7 +17,7 @@ export interface AnnouncerOptions {
   masters: string | readonly string[];
   /** Makes the server official. It goes only to `masters`, never to a master that was learned. */
   apiKey?: string;
-  /** 16 to 128 characters that give the server its `ID`. Default: one that lasts for this user, machine and `Port`. */
+  /** 16 to 128 characters that give the server its `ID`. Default: one that lasts for this user, machine, `Port` and `Room`. */
   secret?: string;
   /** The IP address that the game listens on; `0.0.0.0` is IPv4 only. Default: all, over IPv4 and IPv6. */
   address?: string;
@@ -31,6 +31,8 @@ export interface AnnouncerOptions {
   timeoutMs?: number;
   /** Called once for each problem, and again only if it went away and came back. Default: a process warning. */
   onWarning?: (warning: AnnouncerWarning) => void;
+  /** Called when an `Unlisted` server gets its join code, and again if that changes. */
+  onJoinCode?: (code: string) => void;
 }
 
 export type Timing = Required<Pick<AnnouncerOptions, 'intervalMs' | 'updateGapMs' | 'timeoutMs'>>;
@@ -45,6 +47,7 @@ const OPTION_NAMES: NamesOf<AnnouncerOptions> = {
   updateGapMs: true,
   timeoutMs: true,
   onWarning: true,
+  onJoinCode: true,
 };
 
 const MAX_DURATION_MS = 86_400_000;
@@ -52,13 +55,15 @@ const MAX_DURATION_MS = 86_400_000;
 /** Checks the options, and returns the timing with its defaults. */
 export function readOptions(options: AnnouncerOptions): Timing {
   checkNames("An Announcer's options", options, OPTION_NAMES);
-  const {intervalMs = 20_000, updateGapMs = 5000, timeoutMs = 10_000, address, secret} = options;
+  const {intervalMs = 20_000, updateGapMs = 5000, timeoutMs = 10_000, address, secret, onJoinCode} = options;
   const timing = {intervalMs, updateGapMs, timeoutMs};
   for (const [name, value] of Object.entries(timing)) {
     if (!(Number.isFinite(value) && value >= 1 && value <= MAX_DURATION_MS))
       throw invalidOption(`${name} must be from 1 to ${MAX_DURATION_MS}`);
   }
   if (address !== undefined && !normalizeIP(address)) throw invalidOption('address must be an IP address');
+  if (onJoinCode !== undefined && typeof onJoinCode !== 'function')
+    throw invalidOption('onJoinCode must be a function');
   readFieldValue('secret', HEARTBEAT_FIELDS.Secret, secret);
   return timing;
 }

@@ -13,7 +13,13 @@ const MAX_REPLY_BYTES_PER_HEARTBEAT = 64 * 1024;
 export type Problem = Omit<AnnouncerWarning, 'master'>;
 
 export type PostOutcome =
-  | {kind: 'accepted'; warnings: Problem[]; masters: string[]; ownUrl: string | undefined}
+  | {
+      kind: 'accepted';
+      warnings: Problem[];
+      masters: string[];
+      ownUrl: string | undefined;
+      joinCode: string | undefined;
+    }
   /** `invalid` means that the body was at fault, so a changed status may be posted without waiting. */
   | {kind: 'invalid' | 'failed'; problem: Problem; retryAfterMs: number};
 

@@ -1,5 +1,6 @@
 import type {IncomingMessage} from 'node:http';
 import {isObject} from '../../common/is-object.ts';
+import {normalizeJoinCode} from '../../protocol/join-code.ts';
 import {MAX_MASTERS} from '../../protocol/list.ts';
 import {OWN_URL_HEADER, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
 import {harmless, quote} from '../../protocol/text.ts';
@@ -21,6 +22,7 @@ export function readOutcome({statusCode, headers, json}: Reply): PostOutcome {
       warnings: firstOf(reply.warnings, MAX_WARNINGS).flatMap((warning) => readProblem(warning) ?? []),
       masters: firstOf(reply.masters, MAX_MASTERS).filter((url) => typeof url === 'string'),
       ownUrl: headers[OWN_URL_HEADER]?.toString(),
+      joinCode: typeof reply.joinCode === 'string' ? normalizeJoinCode(reply.joinCode) : undefined,
     };
   }
   const refusal = reply.status === 'error' ? readProblem(reply) : undefined;

@@ -190,8 +190,10 @@ export class QueryHost {
       ...this.#context,
       address: address === '::' || address === '0.0.0.0' ? undefined : address,
       identity: () => {
+        const {QueryProtocol: protocol = 'ping', HideAddress, Unlisted} = this.#status.heartbeatFields;
+        // The LAN may be a café's or a campus's, where any answer would show strangers who is hosting.
+        if (HideAddress || Unlisted) return undefined;
         // On the LAN the real port counts, and not one that a router forwards.
-        const {QueryProtocol: protocol = 'ping'} = this.#status.heartbeatFields;
         const port = this.#enabled.has(protocol) && this.#bound[protocol];
         return port ? {query_protocol: protocol, query_port: port, list_id: this.#status.listId} : undefined;
       },

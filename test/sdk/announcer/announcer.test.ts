@@ -39,6 +39,9 @@ test('a real master lists the server under its ID, follows its status, and drops
   t.like(announcer.masters, [{url: master.url, learned: false, listed: true}]);
 
   status.update({Name: '<color=red>Hot'});
+  await master.listed(([server]) => server.Name === 'Hot');
+  await until(() => warnings.some(({code}) => code === 'text_mended'));
+  status.update({MaxPlayers: -1});
   await until(() => warnings.some(({code}) => code === 'invalid_field'));
   await announcer.shutdown();
   await master.listed((servers) => servers.length === 0);

@@ -8,7 +8,12 @@ import {until} from '../../helpers/wait.ts';
 function announceRooms(t, count, options, factsOf = () => ({})) {
   const warnings = [];
   const rooms = Array.from({length: count}, (_, index) => {
-    const status = new ServerStatus({Port: 1 + index, Name: `Room ${index}`, ...factsOf(index)});
+    const status = new ServerStatus({
+      Port: 7777,
+      Room: `room-${index}`,
+      Name: `Room ${index}`,
+      ...factsOf(index),
+    });
     return {
       status,
       announcer: new Announcer(status, {onWarning: ({code}) => warnings.push([index, code]), ...options}),

@@ -32,14 +32,23 @@ function unwritableFolder() {
   return file;
 }
 
-test('the ID outlasts a restart, and differs for another port, address or user', async (t) => {
+test('the ID outlasts a restart, and differs for another port, room, address, lobby or user', async (t) => {
   const home = scratchDirectory();
-  const variants = [{}, {facts: {Port: 7778}}, {options: {address: '127.0.0.9'}}];
+  const hidden = {HideAddress: true, JoinUrl: 'noray://relay.example.com/a'};
+  const variants = [
+    {},
+    {facts: {Port: 7778}},
+    {facts: {Room: 'red'}},
+    {facts: hidden},
+    {facts: {...hidden, Port: undefined}},
+    {facts: {...hidden, Port: undefined, JoinUrl: 'noray://relay.example.com/b'}},
+    {options: {address: '127.0.0.9'}},
+  ];
   const runAll = () => Promise.all(variants.map((variant) => runGame(t, home, variant)));
   const first = await runAll();
   t.deepEqual(await runAll(), first);
   const otherUser = await runGame(t, scratchDirectory());
-  t.is(new Set([...first, otherUser].map(({id}) => id)).size, 4);
+  t.is(new Set([...first, otherUser].map(({id}) => id)).size, variants.length + 1);
   t.deepEqual(readdirSync(join(home, 'muster')), ['announcer-key']);
   t.is(statSync(join(home, 'muster/announcer-key')).mode & 0o777, 0o600);
 });

@@ -68,6 +68,19 @@ test('a server is found without DQP, keeps its list ID, and loses what a master 
   ]);
 });
 
+test('a hidden or unlisted server does not answer discovery, until it is public again', async (t) => {
+  const {host, find} = loopbackNetwork();
+  await host(t, 1, {Name: 'Hidden', HideAddress: true, JoinUrl: 'noray://relay.example.com/abc'});
+  const lobby = await host(t, 2, {Name: 'Lobby', Unlisted: true});
+  await host(t, 3, {Name: 'Open'});
+  t.deepEqual(
+    (await find(1)).map(({Name}) => Name),
+    ['Open'],
+  );
+  lobby.status.update({Unlisted: false});
+  t.deepEqual((await find(2)).map(({Name}) => Name).sort(), ['Lobby', 'Open']);
+});
+
 test('a beacon cannot send players outside its own network', async (t) => {
   const {at, prefix, find} = loopbackNetwork();
   for (const address of ['127.1.1.1', 'localhost', at(5)]) {
