@@ -39,6 +39,8 @@ const FIELD_OF_FLAG = {
 export interface AnnounceOptions extends Partial<Record<keyof typeof FIELD_OF_FLAG, unknown>> {
   master: string[];
   query?: string;
+  gamedig?: string;
+  encoding?: string;
   interval: number;
   address?: string;
   status?: string;
@@ -52,14 +54,19 @@ interface Report {
 }
 
 export async function announce(options: AnnounceOptions): Promise<void> {
-  const {query, interval, address, json} = options;
+  const {query, gamedig, encoding, interval, address, json} = options;
   const masters = new KnownMasters(options.master).configured;
   const {timeoutMs} = readOptions({masters, address});
   const stated = readStated(options);
   if (query !== undefined) {
     const {relay} = await import('./relay.ts');
-    return relay({query, intervalMs: interval * 1000, stated, masters, address, json});
+    return relay({query, gamedig, encoding, intervalMs: interval * 1000, stated, masters, address, json});
   }
+  if (gamedig !== undefined || encoding !== undefined)
+    throw new MusterError(
+      'invalid_option',
+      '--gamedig and --encoding need --query, which names the server to ask.',
+    );
 
   const body = {Event: 'mapLoad', ...stated} as HeartbeatBody;
   if (stated.Port === undefined) throw missing('port');

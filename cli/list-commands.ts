@@ -6,6 +6,7 @@ import type {AnnounceOptions} from './announce.ts';
 import type {DemoOptions} from './demo.ts';
 import type {ListOptions} from './list.ts';
 import {collect, numberBetween} from './option-values.ts';
+import {encodingOption, gamedigOption} from './query-commands.ts';
 
 /** The commands that read a master's list, or put servers on it. */
 export function addListCommands(program: Command): void {
@@ -81,6 +82,8 @@ function addAnnounce(command: Command): void {
     .description('list a game server that has no code for Muster')
     .requiredOption('--master <url>', 'where to post; may be repeated', collect)
     .option('--query <host:port>', 'keep running, and relay the status of the server that answers there')
+    .addOption(gamedigOption())
+    .addOption(encodingOption())
     .option('--interval <seconds>', 'between queries of --query', numberBetween(0.1, 3600), 10)
     .addOption(
       new Option('--event <event>', `${Event.enum.join(', ')} (default: mapLoad)`).conflicts('query'),
@@ -93,7 +96,7 @@ function addAnnounce(command: Command): void {
     .option('--port <port>', 'where players connect')
     .option('--name <name>', "the server's name")
     .option('--protocol <name>', `how the server is asked: ${QUERY_PROTOCOLS.join(', ')}`)
-    .option('--query-port <port>', 'the UDP port at which the master asks');
+    .option('--query-port <port>', 'the port at which the master asks');
   for (const label of ['game', 'map', 'mode', 'region'])
     command.option(`--${label} <${label}>`, `its ${label}`);
   command

@@ -13,6 +13,20 @@ function protocolName(text: string): string {
   return protocol;
 }
 
+export function gamedigOption(): Option {
+  return new Option(
+    '--gamedig <type>',
+    "ask with the gamedig library, for one of its games, such as 'valheim'",
+  ).conflicts('encoding');
+}
+
+export function encodingOption(): Option {
+  return new Option(
+    '--encoding <name>',
+    "of the server's texts, such as windows-1251 or gbk (default: utf-8)",
+  );
+}
+
 /** The commands that ask game servers directly. */
 export function addQueryCommands(program: Command): void {
   program.commandsGroup('Ask game servers:');
@@ -21,6 +35,8 @@ export function addQueryCommands(program: Command): void {
     .description('print the info, players and rules of one server')
     .argument('<host:port>', 'its query port')
     .option('--protocol <name>', `${PROTOCOLS.join(', ')} (default: the best that answers)`, protocolName)
+    .addOption(gamedigOption().conflicts(['protocol', 'secret']))
+    .addOption(encodingOption())
     .option(
       '--timeout <ms>',
       'how long to wait for each of two attempts',

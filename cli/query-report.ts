@@ -1,17 +1,18 @@
 import {dqpPortOf} from '../protocol/a2s/server-info.ts';
+import {formatEndpoint} from '../protocol/address.ts';
 import type {PlayerInfo} from '../protocol/server-info.ts';
 import {harmless} from '../protocol/text.ts';
-import type {QueryResult} from '../sdk/query/types.ts';
+import type {Reading} from './reading.ts';
 import {type Cell, formatTable} from './table.ts';
 
 const VALUE_WIDTH = 100;
 
 /** Info, players, rules and warnings, as blocks of text for a terminal. */
-export function formatResult(address: string, result: QueryResult): string {
+export function formatReading(result: Reading): string {
   const {players = [], rules = {}, warnings = []} = result;
   const ruleRows = Object.entries(rules);
   return [
-    formatTable([{}, {maxWidth: VALUE_WIDTH}], infoRows(address, result)),
+    formatTable([{}, {maxWidth: VALUE_WIDTH}], infoRows(result)),
     players.length > 0 && formatPlayers(players),
     ruleRows.length > 0 && formatTable([{title: 'RULE'}, {title: 'VALUE', maxWidth: VALUE_WIDTH}], ruleRows),
     warnings.map(harmless).join('\n'),
@@ -20,11 +21,11 @@ export function formatResult(address: string, result: QueryResult): string {
     .join('\n\n');
 }
 
-function infoRows(address: string, {info, protocol, rttMs, a2s}: QueryResult): Cell[][] {
+function infoRows({ip, port, info, protocol, rttMs, a2s}: Reading): Cell[][] {
   const {Players, MaxPlayers, HasPassword} = info;
   const rows: Cell[][] = [
     ['Name', info.Name],
-    ['Address', address],
+    ['Address', formatEndpoint(ip, port)],
     ['Protocol', protocol],
     ['Ping', `${rttMs} ms`],
     ['Game', info.Game],

@@ -1,15 +1,15 @@
-import {MusterError} from '../common/errors.ts';
-import {formatEndpoint} from '../protocol/address.ts';
+import {codeOf, messageOf, MusterError} from '../common/errors.ts';
 import {SECTION_NAMES} from '../protocol/dqp/body.ts';
 import type {QueryProtocol} from '../protocol/query-protocols.ts';
-import {QueryClient} from '../sdk/query/client.ts';
-import {detectProtocol} from '../sdk/query/detect.ts';
 import {printJson} from './print-json.ts';
-import {formatResult} from './query-report.ts';
+import {formatReading} from './query-report.ts';
 import {readTarget} from './query-target.ts';
+import {readerOf} from './reading.ts';
 
 export interface QueryFlags {
   protocol?: QueryProtocol;
+  gamedig?: string;
+  encoding?: string;
   timeout: number;
   secret?: string;
   json?: boolean;
@@ -17,28 +17,22 @@ export interface QueryFlags {
 
 export async function query(
   address: string,
-  {timeout: timeoutMs, secret, json, ...flags}: QueryFlags,
+  {timeout, protocol, secret, json, ...flags}: QueryFlags,
 ): Promise<void> {
-  const target = readTarget(address);
-  const client = new QueryClient();
-  try {
-    const protocol = flags.protocol ?? (secret ? 'dqp' : await detectProtocol(client, target, {timeoutMs}));
-    const result = await client.query(target, {
-      protocol,
-      timeoutMs,
-      secret: secret || undefined,
-      players: true,
-      rules: true,
-      sections: json ? SECTION_NAMES : [],
-    });
-    if (json) printJson(result);
-    else console.log(formatResult(formatEndpoint(result.ip, target.port), result));
-  } catch (cause) {
-    if (!(cause instanceof MusterError) || !['timeout', 'no_connection'].includes(String(cause.code)))
-      throw cause;
+  const read = await readerOf(readTarget(address), {
+    ...flags,
+    protocol: protocol ?? (secret ? 'dqp' : undefined),
+    timeoutMs: timeout,
+    secret: secret || undefined,
+    players: true,
+    rules: true,
+    sections: json ? SECTION_NAMES : [],
+  });
+  const reading = await read().catch((cause: unknown) => {
+    if (codeOf(cause) !== 'timeout' && codeOf(cause) !== 'no_connection') throw cause;
     const hint = "Check that this is the server's TCP or UDP query port, and that no firewall blocks it.";
-    throw new MusterError(String(cause.code), `${cause.message} ${hint}`, {cause});
-  } finally {
-    client.close();
-  }
+    throw new MusterError(String(codeOf(cause)), `${messageOf(cause)} ${hint}`, {cause});
+  });
+  if (json) printJson(reading);
+  else console.log(formatReading(reading));
 }

@@ -85,6 +85,7 @@ export const STATUS_FIELDS = {
   Players: {...count, description: 'People in the game, without bots.'},
   MaxPlayers: {...count, description: 'Slots.'},
   Bots: {...count, description: 'Bots in the game.'},
+  KeepCounts: {type: 'boolean', description: "The server's answers to queries do not replace these counts."},
   PlayersLastRound: {...count, description: 'People in the last round.'},
   HasPassword: {type: 'boolean', description: 'Whether joining needs a password.'},
   Description: {type: 'string', maxLength: 2048, description: 'BB-Code.'},

@@ -134,7 +134,7 @@ function unmetNeeds(fields: Partial<ListedFields>, isShutdown: boolean, secret?:
   if (!Port && !HideAddress && !(isShutdown && secret))
     needs.push(['Port', 'is required, as a whole number from 1 to 65535']);
   if (isShutdown) return needs;
-  if (HideAddress && !JoinUrl) needs.push(['JoinUrl', 'is required with HideAddress, or nobody could join']);
+  if (HideAddress && !JoinUrl) needs.push(['HideAddress', 'needs a JoinUrl, or nobody could join']);
   if (HideAddress && !SQPPort && transportOf(QueryProtocol) !== 'none')
     needs.push(['SQPPort', `or Port is required for the QueryProtocol ${QueryProtocol}`]);
   if (!hasVisibleText(Name)) needs.push(['Name', 'is required, and must hold something visible']);

@@ -25,6 +25,11 @@ export function parseCount(text = ''): number | undefined {
   return /^\d+$/.test(text) ? asCount(Number(text)) : undefined;
 }
 
+/** A count of clients should include the bots. One that is below their number plainly does not. */
+export function peopleAmong(clients: number, bots: number): number {
+  return clients < bots ? clients : clients - bots;
+}
+
 export function asPort(value: unknown): number | undefined {
   return value === 0 ? undefined : asCount(value);
 }

@@ -75,8 +75,8 @@ function withAnswer<Server extends ListEntry>(
   server: Server,
   {rttMs, info: {Players, MaxPlayers, Bots}}: QueryResult,
 ): PingedServer<Server> {
-  // The counts in an answer are those of the whole process, and not of one of its rooms.
-  if (server.Room !== undefined) return {...server, PingMs: rttMs};
+  // For a room, the counts in an answer are those of the whole process.
+  if (server.KeepCounts || server.Room !== undefined) return {...server, PingMs: rttMs};
   const counts: Counts = withoutAbsent({Players, MaxPlayers, Bots});
   const pinged: PingedServer<Server> = {...server, ...counts, PingMs: rttMs};
   if (isOverFull(pinged)) pinged.Players = pinged.MaxPlayers;

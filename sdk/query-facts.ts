@@ -12,6 +12,8 @@ export interface StatusPlayer {
   bot?: boolean;
   /** A number for this connection. It is public, so never an account's ID. */
   userId?: number;
+  /** How far the player is with joining, in the game's own words. Default: `spawned`. */
+  state?: string;
 }
 
 type RuleValue = string | number | boolean;
@@ -37,7 +39,15 @@ export interface QueryFacts {
   metrics?: readonly number[];
   /** Added to DQP's `build` section. */
   build?: Record<string, RuleValue>;
-  /** Added to DQP's `info` section, such as `signon` or `transport`. */
+  /** The operator's label for this server: DQP's `server_id`. */
+  serverLabel?: string;
+  /** A fingerprint of the join handshake. A client that has another one cannot join. */
+  signon?: string;
+  /** How players connect, such as `enet` or `websocket`. */
+  transport?: string;
+  /** How many connections the server has had since it started. */
+  sessionsSeen?: number;
+  /** Added to DQP's `info` section, such as `web_clients`. */
   dqpInfo?: Record<string, unknown>;
   /** The game's full title, where `Game` is a short ID. */
   gameTitle?: string;
@@ -82,6 +92,10 @@ export const QUERY_FACT_NAMES: NamesOf<QueryFacts> = {
   perf: true,
   metrics: true,
   build: true,
+  serverLabel: true,
+  signon: true,
+  transport: true,
+  sessionsSeen: true,
   dqpInfo: true,
   gameTitle: true,
   tickRate: true,

@@ -39,7 +39,9 @@ export async function startFleetMaster(run, setup) {
   });
   const SQPPort = isChecked ? await startGameServers(run, size) : undefined;
   const fleet = makeFleet(size, run.seed, {heavy, ipv6});
-  for (const {body} of fleet) Object.assign(body, {Event: 'mapLoad', SQPPort, ...fields});
+  fleet.forEach(({body}, index) =>
+    Object.assign(body, {Event: 'mapLoad', SQPPort}, fields, setup.fieldsOf?.(index)),
+  );
   await Promise.all(roles.map((role) => master.start(role)));
 
   const post = poster(run, master.apiUrl);

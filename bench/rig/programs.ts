@@ -5,11 +5,11 @@ import {freePort} from '../../test/helpers/scratch.ts';
 /** This keeps each process well below the usual limit on open files. */
 const SOCKETS_PER_PROCESS = 12_500;
 
-async function startScript(run, name, args, env) {
+export async function startScript(run, name, args, env) {
   const script = fileURLToPath(new URL(name, import.meta.url));
-  await start(run, process.execPath, [...process.execArgv, script, ...args.map(String)], {env}).printed(
-    /ready/,
-  );
+  const program = start(run, process.execPath, [...process.execArgv, script, ...args.map(String)], {env});
+  await program.printed(/ready/);
+  return program;
 }
 
 /** Starts `bare-http.ts`, and returns its port. */

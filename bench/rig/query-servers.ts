@@ -1,15 +1,15 @@
 // query-servers.ts echo|host COUNT: listens on loopback, and prints the ports.
-import {createSocket} from 'node:dgram';
-import {once} from 'node:events';
 import {QueryHost} from '../../sdk/host/host.ts';
+import {sendingInBatches} from '../../sdk/host/listening.ts';
 import {ServerStatus} from '../../sdk/status.ts';
 import {bindUdpSocket} from '../../sdk/udp.ts';
 import {UNLIMITED} from '../../test/helpers/query.ts';
 
+/** The echo has the same kind of socket as a query host, and sends its replies in the same batches. */
 async function echo() {
-  const socket = createSocket('udp4');
-  socket.on('message', (datagram, {port, address}) => socket.send(datagram, port, address));
-  await once(socket.bind(0, '127.0.0.1'), 'listening');
+  const socket = await bindUdpSocket('127.0.0.1', 0);
+  const batches = sendingInBatches(socket, console.error);
+  socket.on('message', (datagram, {port, address}) => batches.send(datagram, port, address));
   return [socket.address().port];
 }
 

@@ -57,7 +57,7 @@ async function measureHost(run) {
       name: name === 'ping' ? 'pings answered' : `${name} info queries answered, challenge held`,
       value: median(ours, 'perSecond'),
       unit: 'a second',
-      baseline: {name: 'a bare node:dgram echo', value: median(bare, 'perSecond')},
+      baseline: {name: 'an echo with the same batched sends', value: median(bare, 'perSecond')},
       target: ['A2S', 'DQP'].includes(name) ? {atLeast: 0.6} : undefined,
     });
   }
@@ -78,11 +78,11 @@ async function measureClient(run) {
     () => askAll(ports, askWithOurs),
     () => askAll(ports, askWithGamedig),
   );
-  const job = `A2S info, players and rules from ${SERVERS} servers, ${CONCURRENCY} at a time`;
+  const job = `A2S info, players and rules from ${SERVERS} ports of one query host, ${CONCURRENCY} at a time`;
   run.report({
     name: job,
     value: median(ours, 'perSecond'),
-    unit: 'servers a second',
+    unit: 'ports a second',
     baseline: {name: 'gamedig', value: median(theirs, 'perSecond')},
     target: {atLeast: 3},
   });
@@ -90,7 +90,7 @@ async function measureClient(run) {
   run.report({
     name: `${job}, by the client's CPU time`,
     value: median(ours, 'perCpuSecond'),
-    unit: 'servers a second',
+    unit: 'ports a second',
     baseline: {name: 'gamedig', value: median(theirs, 'perCpuSecond')},
   });
 

@@ -72,8 +72,8 @@ export function encodeInfo(info: A2sInfo): Buffer {
 }
 
 /** Reads either generation of the info reply. */
-export function decodeInfo(message: Buffer): A2sInfo {
-  const reader = new ByteReader(message, 'little-endian', BODY_OFFSET);
+export function decodeInfo(message: Buffer, encoding?: string): A2sInfo {
+  const reader = new ByteReader(message, 'little-endian', BODY_OFFSET, encoding);
   return messageType(message) === REPLY.goldSrcInfo ? readGoldSrcInfo(reader) : readSourceInfo(reader);
 }
 

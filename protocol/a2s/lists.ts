@@ -13,7 +13,7 @@ interface A2sPlayer {
   money?: number;
 }
 
-type A2sRule = [name: string, value: string];
+export type A2sRule = [name: string, value: string];
 
 export interface A2sList<Entry> {
   entries: Entry[];
@@ -38,13 +38,20 @@ export function encodePlayers(players: readonly A2sPlayer[], isTheShip = false):
   return writer.finish();
 }
 
-export function decodePlayers(message: Buffer, isTheShip = false): A2sList<A2sPlayer> {
-  const reader = new ByteReader(message, 'little-endian', BODY_OFFSET);
-  const list = readList<A2sPlayer>(reader.u8(), () => {
+export function decodePlayers(message: Buffer, isTheShip = false, encoding?: string): A2sList<A2sPlayer> {
+  const reader = new ByteReader(message, 'little-endian', BODY_OFFSET, encoding);
+  const readPlayer = (): A2sPlayer => {
     // The index identifies nobody: most servers send 0 throughout.
     reader.u8();
     return {name: reader.terminatedText(), score: reader.i32(), durationSeconds: asNumber(reader.f32()) ?? 0};
-  });
+  };
+  const count = reader.u8();
+  const list = readList(count, readPlayer);
+  if (!isTheShip && !list.isCutShort && reader.remaining > 0) {
+    // With over 255 players the count stops at 255, or wraps around. Any other surplus is padding.
+    const {entries} = readList(Infinity, readPlayer);
+    if (count === MAX_PLAYERS || entries.length > MAX_PLAYERS) list.entries = list.entries.concat(entries);
+  }
   if (isTheShip && reader.remaining >= list.entries.length * SHIP_RECORD_BYTES) {
     for (const player of list.entries) Object.assign(player, {deaths: reader.i32(), money: reader.i32()});
   }
@@ -59,8 +66,8 @@ export function encodeRules(rules: readonly A2sRule[]): Buffer {
   return startMessage(REPLY.rules).u16(records.length).bytes(Buffer.concat(records)).finish();
 }
 
-export function decodeRules(message: Buffer): A2sList<A2sRule> {
-  const reader = new ByteReader(message, 'little-endian', BODY_OFFSET);
+export function decodeRules(message: Buffer, encoding?: string): A2sList<A2sRule> {
+  const reader = new ByteReader(message, 'little-endian', BODY_OFFSET, encoding);
   return readList<A2sRule>(reader.u16(), () => [reader.terminatedText(), reader.terminatedText()]);
 }
 

@@ -32,10 +32,11 @@ export function encodeChunks(bodies: readonly Buffer[]): Buffer {
 export function decodeFirstChunk<Chunk>(
   payload: Buffer,
   read: (body: ByteReader) => Chunk,
+  encoding?: string,
 ): Chunk | undefined {
   if (payload.length === 0) return undefined;
   const reader = new ByteReader(payload, 'big-endian');
-  return read(new ByteReader(reader.bytes(reader.u32()), 'big-endian'));
+  return read(new ByteReader(reader.bytes(reader.u32()), 'big-endian', 0, encoding));
 }
 
 export function encodeInfo(info: SqpInfo): Buffer {

@@ -16,7 +16,7 @@ export interface PublicStatus {
   dqpPort?: number;
 }
 
-interface ListedPlayer extends Pick<StatusPlayer, 'name' | 'pingMs' | 'bot' | 'userId'> {
+interface ListedPlayer extends Pick<StatusPlayer, 'name' | 'pingMs' | 'bot' | 'userId' | 'state'> {
   score: number;
   durationSeconds: number;
 }
@@ -40,7 +40,12 @@ export function toPublicStatus(
     name: String(player.name ?? ''),
     score: Math.round(player.score ?? 0) || 0,
     durationSeconds: Math.max(0, Math.floor((takenAtMs - (player.joinedAtMs ?? takenAtMs)) / 1000)) || 0,
-    ...(playerDetail === 'full' && {pingMs: player.pingMs, bot: player.bot ?? false, userId: player.userId}),
+    ...(playerDetail === 'full' && {
+      pingMs: player.pingMs,
+      bot: player.bot ?? false,
+      userId: player.userId,
+      state: player.state,
+    }),
   }));
   const hasUnlistedPlayers = named.length > players.length;
   return {takenAtMs, facts, players, playerDetail, hasUnlistedPlayers, rules: publicRules(rules)};

@@ -6,6 +6,7 @@ import {transportOf} from '../../protocol/query-protocols.ts';
 import {ASKED_PROTOCOLS, PROTOCOL_CODE} from '../protocols/index.ts';
 import {Conversation, DEFAULT_ATTEMPTS, DEFAULT_TIMEOUT_MS} from './conversation.ts';
 import {aborted} from './errors.ts';
+import {dropUndecoded} from './undecoded.ts';
 import {resolveHost} from './resolve-host.ts';
 import {TcpTransport} from './tcp-transport.ts';
 import type {QueryErrorCode, QueryOptions, QueryResult, QueryTarget} from './types.ts';
@@ -61,6 +62,7 @@ export class QueryClient {
       const answer = await ask(conversation, options);
       const {rttMs, warnings} = conversation;
       const result: QueryResult = {protocol, ip, rttMs: Math.round(rttMs * 100) / 100, ...answer};
+      dropUndecoded(result.info, warnings, options.encoding);
       if (warnings.length > 0) result.warnings = warnings;
       return result;
     } finally {

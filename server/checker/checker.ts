@@ -1,5 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
 import {RecentMap} from '../../common/recent-map.ts';
+import {transportOf} from '../../protocol/query-protocols.ts';
 import {isChecked} from '../model/lifecycle.ts';
 import {type Check, type Server, targetOf} from '../model/server.ts';
 import type {ServerSink} from '../registry/server-feed.ts';
@@ -139,15 +140,18 @@ export class Checker implements ServerSink {
       if (this.#inFlight === MAX_IN_FLIGHT || this.#burst.size === MAX_BURST) return;
       this.#waiting.delete(server);
       this.#burst.add(server);
-      this.#inFlight++;
+      // The query client limits TCP connections itself. Counted here too, slow ones could hold up UDP checks.
+      const places = transportOf(server.protocol) === 'tcp' ? 0 : 1;
+      this.#inFlight += places;
       server.isInFlight = true;
       server.askedMs = performance.now();
       const attempts = this.#leaving.has(server) ? this.#options.failureThreshold : 1;
       void this.#probe(server, attempts).then((result) => {
         server.isInFlight = false;
+        this.#inFlight -= places;
         const isBurstHalved = this.#burst.delete(server) && this.#burst.size === MAX_BURST / 2;
         // Refilling in batches keeps a long queue from being walked once for each answer.
-        if (--this.#inFlight === MAX_IN_FLIGHT / 2 || isBurstHalved) this.#send();
+        if (this.#inFlight === MAX_IN_FLIGHT / 2 || isBurstHalved) this.#send();
         if (this.#watched.get(server.endpoint) === server) this.#judge(server, result, attempts);
       });
     }

@@ -34,7 +34,7 @@ export function entryOf(best: Server, all: Server[] = []): Entry {
   const entry: Entry = {
     ID: id,
     ...listing,
-    ...check.liveFields,
+    ...(!listing.KeepCounts && check.liveFields),
     IsOfficial: isOfficial(best),
     SQPStatus: check.status,
   };

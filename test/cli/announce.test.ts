@@ -74,7 +74,7 @@ for (const protocol of ['a2s', 'dqp', 'sqp']) {
     const relay = startMuster(t, ['announce', ...flags]);
     const last = (condition) => until(() => condition(master.posts.at(-1).body), String(condition));
 
-    const {fields, secret} = readHeartbeat((await until(() => master.posts[0])).body);
+    const {fields, secret} = readHeartbeat((await until(() => master.posts[0])).body, {mend: true});
     t.like(fields, {...facts, Name: 'Hot spot', Region: 'eu', QueryProtocol: protocol, SQPPort: port});
     status.update({Map: 'yard'});
     await last(({Event, Map}) => Event === 'mapLoad' && Map === 'yard');

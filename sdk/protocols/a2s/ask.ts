@@ -1,6 +1,7 @@
 import {appIdOf, decodeInfo, THE_SHIP_APP_ID} from '../../../protocol/a2s/info.ts';
-import {type A2sList, decodePlayers, decodeRules} from '../../../protocol/a2s/lists.ts';
+import {type A2sList, type A2sRule, decodePlayers, decodeRules} from '../../../protocol/a2s/lists.ts';
 import {decodeChallenge, encodeRequest, messageType, REPLY} from '../../../protocol/a2s/messages.ts';
+import {quirksOf} from '../../../protocol/a2s/quirks.ts';
 import {a2sServerInfo} from '../../../protocol/a2s/server-info.ts';
 import {type CompressedMessage, isSplit, SplitJoiner} from '../../../protocol/a2s/split.ts';
 import {malformed} from '../../../protocol/bytes.ts';
@@ -12,12 +13,12 @@ import type {Answer, QueryOptions} from '../../query/types.ts';
 const MAX_CHALLENGES = 4;
 /** Servers that speak both generations send the obsolete info first, and the current one right behind it. */
 const NEWER_INFO_WAIT_MS = 50;
-const CS_GO = 730;
 
 type Kind = 'info' | 'players' | 'rules';
 
 export async function askA2s(conversation: Conversation, options: QueryOptions): Promise<Answer> {
-  const fetch = fetcher(conversation);
+  const {encoding} = options;
+  const fetch = fetcher(conversation, options);
   const list = <Entry>(
     kind: Kind,
     decode: (message: Buffer) => A2sList<Entry>,
@@ -32,27 +33,36 @@ export async function askA2s(conversation: Conversation, options: QueryOptions):
 
   const a2s = await conversation.attempt(async () => {
     const message = await fetch('info');
-    if (messageType(message) === REPLY.info) return decodeInfo(message);
+    if (messageType(message) === REPLY.info) return decodeInfo(message, encoding);
     const newer = await conversation.waitForMore(NEWER_INFO_WAIT_MS, (datagram) =>
       messageType(datagram) === REPLY.info ? datagram : undefined,
     );
-    return decodeInfo(newer ?? message);
+    return decodeInfo(newer ?? message, encoding);
   });
-  const appId = appIdOf(a2s);
+  const quirks = quirksOf(a2s);
   const listed = options.players
-    ? await list('players', (message) => decodePlayers(message, appId === THE_SHIP_APP_ID))
+    ? await list('players', (message) => decodePlayers(message, appIdOf(a2s) === THE_SHIP_APP_ID, encoding))
     : undefined;
-  const players = listed?.filter(({name}) => appId !== CS_GO || name !== 'Max Players');
-  const pairs = options.rules ? await list('rules', decodeRules) : undefined;
-  const rules = pairs && Object.fromEntries(pairs);
-  return withoutAbsent({info: a2sServerInfo(a2s, rules), players, rules, a2s});
+  const pairs =
+    options.rules || quirks.rules
+      ? await list('rules', (message) => decodeRules(message, encoding))
+      : undefined;
+  const rules = pairs && byName(pairs);
+  return withoutAbsent({
+    info: a2sServerInfo(a2s, rules),
+    players: listed?.filter(({name}) => name !== quirks.falsePlayer),
+    rules: options.rules ? rules : undefined,
+    a2s,
+  });
 }
 
 /** Makes the function that fetches one whole message. It keeps the server's challenge between requests. */
-function fetcher(conversation: Conversation): (kind: Kind) => Promise<Buffer> {
+function fetcher(conversation: Conversation, options: QueryOptions): (kind: Kind) => Promise<Buffer> {
   let held: number | undefined;
   return async (kind) => {
-    const maxBytes = kind === 'info' ? MAX_BYTES.info : MAX_BYTES.lists;
+    // Rules that are fetched only to correct the info are held to its limits.
+    const isList = kind !== 'info' && options[kind] === true;
+    const maxBytes = isList ? MAX_BYTES.lists : MAX_BYTES.info;
     let joiner: SplitJoiner | undefined;
     const read = (datagram: Buffer): number | Buffer | CompressedMessage | undefined => {
       const challenge = decodeChallenge(datagram);
@@ -61,7 +71,7 @@ function fetcher(conversation: Conversation): (kind: Kind) => Promise<Buffer> {
         ? (joiner ??= new SplitJoiner(maxBytes.received)).add(datagram)
         : datagram;
       // No server compresses its info, and bzip2 is too slow to offer to every server that a checker asks.
-      const isWanted = Buffer.isBuffer(message) ? answers(kind, message) : kind !== 'info';
+      const isWanted = Buffer.isBuffer(message) ? answers(kind, message) : isList;
       return isWanted ? message : undefined;
     };
 
@@ -84,4 +94,11 @@ function fetcher(conversation: Conversation): (kind: Kind) => Promise<Buffer> {
 function answers(kind: Kind, message: Buffer): boolean {
   const type = messageType(message);
   return type === REPLY[kind] || (kind === 'info' && type === REPLY.goldSrcInfo);
+}
+
+/** `Object.fromEntries` would make a whole query about 5% slower. Assigning a text to `__proto__` does nothing. */
+function byName(pairs: readonly A2sRule[]): Record<string, string> {
+  const rules: Record<string, string> = {};
+  for (const [name, value] of pairs) rules[name] = value;
+  return rules;
 }

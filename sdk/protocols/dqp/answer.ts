@@ -22,7 +22,8 @@ export function dqpResponder({limits, dqpBody}: ResponderContext): Responder {
   const cookies = new Cookies((digest) => digest.readBigUInt64LE() >> 1n || 1n);
   let responseId = 0;
 
-  function result({transactionId, cookie, ...request}: DqpPacket): Buffer[] {
+  function result(request: DqpPacket): Buffer[] {
+    const {transactionId, cookie} = request;
     const body = dqpBody(parseRequest(request.payload.toString()) ?? INFO_REQUEST);
     const plain = (body.bytes ??= Buffer.from(body.text));
     const tryGzip = request.flags & FLAG.acceptGzip && plain.length > FRAGMENT_BYTES;

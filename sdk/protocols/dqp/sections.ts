@@ -26,7 +26,12 @@ export function toSections(publicStatus: PublicStatus, counters: Counters): Sect
     build: {os: OS, arch: process.arch, query: 1, ...facts.build},
     stats: statistics
       ? {
-          server: {uptime, queries_answered: counters.queriesAnswered, players_now: Players},
+          server: {
+            uptime,
+            sessions_seen: facts.sessionsSeen ?? 0,
+            queries_answered: counters.queriesAnswered,
+            players_now: Players,
+          },
           game: statistics.game,
           schema: statistics.schema,
         }
@@ -42,7 +47,12 @@ export function toStableSections(publicStatus: PublicStatus, volatileKeys: reado
   );
   const stable = {
     ...publicStatus,
-    facts: {...publicStatus.facts, perf: undefined, gameState: Object.fromEntries(gameState)},
+    facts: {
+      ...publicStatus.facts,
+      perf: undefined,
+      sessionsSeen: 0,
+      gameState: Object.fromEntries(gameState),
+    },
     players: publicStatus.players.map((player) => ({...player, durationSeconds: 0, pingMs: 0})),
   };
   return toSections(stable, {uptimeSeconds: 0, queriesAnswered: 0});
@@ -52,6 +62,9 @@ function toInfo({facts, dqpPort}: PublicStatus, uptime: number): Record<string, 
   const {Game = '', Version = ''} = facts;
   return {
     protocol: 1,
+    server_id: facts.serverLabel ?? '',
+    signon: facts.signon,
+    transport: facts.transport ?? '',
     name: facts.Name ?? '',
     map: facts.Map ?? '',
     app: Game,
@@ -91,10 +104,10 @@ function toInfo({facts, dqpPort}: PublicStatus, uptime: number): Record<string, 
 }
 
 function toPlayers({players, playerDetail}: PublicStatus): object[] {
-  return players.map(({name, score, durationSeconds, pingMs = -1, bot, userId}) => ({
+  return players.map(({name, score, durationSeconds, pingMs = -1, bot, userId, state = 'spawned'}) => ({
     name,
     score,
     duration: durationSeconds,
-    ...(playerDetail === 'full' && {ping: Math.round(pingMs), bot, userid: userId}),
+    ...(playerDetail === 'full' && {ping: Math.round(pingMs), bot, userid: userId, state}),
   }));
 }

@@ -22,7 +22,7 @@ type ChunkName = keyof typeof CHUNK;
 
 export async function askSqp(conversation: Conversation, options: QueryOptions): Promise<Answer> {
   const info = await conversation.attempt(async () => {
-    const chunk = decodeFirstChunk(await fetchPayload(conversation, 'info', 1), readInfo);
+    const chunk = decodeFirstChunk(await fetchPayload(conversation, 'info', 1), readInfo, options.encoding);
     if (!chunk) throw malformed('it holds no server info');
     return chunk;
   });
@@ -34,7 +34,7 @@ export async function askSqp(conversation: Conversation, options: QueryOptions):
     return conversation.optional(name, async (isRetry) => {
       // Unity's SDK sends metrics only in version 2, which its sample server ignores.
       const version = name === 'metrics' && !isRetry ? 2 : 1;
-      return decodeFirstChunk(await fetchPayload(conversation, name, version), read);
+      return decodeFirstChunk(await fetchPayload(conversation, name, version), read, options.encoding);
     });
   };
 

@@ -129,7 +129,9 @@ test('protected rules, and those that look secret, leave by no protocol', async 
 test('the player detail level holds for every protocol, at once', async (t) => {
   const {host, ask} = await startHost(t, {playerList: [{name: 'Ann', pingMs: 20, userId: 4}]});
   const listed = async () => (await ask('dqp', LISTS)).dqp.sections.players;
-  t.deepEqual(await listed(), [{name: 'Ann', score: 0, duration: 0, ping: 20, userid: 4, bot: false}]);
+  t.deepEqual(await listed(), [
+    {name: 'Ann', score: 0, duration: 0, ping: 20, userid: 4, state: 'spawned', bot: false},
+  ]);
   host.setPlayerDetail('names');
   t.deepEqual(await listed(), [{name: 'Ann', score: 0, duration: 0}]);
   for (const [detail, section] of [

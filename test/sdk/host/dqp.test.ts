@@ -135,3 +135,14 @@ test('statistics give totals, and rows only with a way to find the key, which is
   );
   t.deepEqual((await publish({perPlayer: true, keyFormat}, 'count')).player_stats, []);
 });
+
+test('a game can state the members that dot-server-query sends', async (t) => {
+  const facts = {serverLabel: 'eu-1', signon: 'a1b2c3d4e5f6', transport: 'enet', sessionsSeen: 41};
+  const playerList = [{name: 'Ann'}, {name: 'Bo', state: 'loading'}];
+  const {ask} = await startHost(t, {...facts, playerList}, {statistics: {}});
+  t.like((await ask('dqp', {players: true, sections: ['stats']})).dqp.sections, {
+    info: {server_id: 'eu-1', signon: 'a1b2c3d4e5f6', transport: 'enet'},
+    players: [{state: 'spawned'}, {state: 'loading'}],
+    stats: {server: {sessions_seen: 41}},
+  });
+});

@@ -138,7 +138,7 @@ test.serial('hosts that share an address and state no port are told apart by the
 test.serial('bad input gets a refusal that names the field', async (t) => {
   const {primary} = await sharedMasters();
   for (const [fields, message] of [
-    [{HideAddress: true}, /^JoinUrl is required with HideAddress/],
+    [{HideAddress: true}, /^HideAddress needs a JoinUrl/],
     [{JoinUrl: 'wss://example.com'}, /^Port is required/],
     [{Port: 1, JoinUrl: 'no link'}, /^JoinUrl must look like wss:/],
     [{Port: 1, Hostname: '203.0.113.5'}, /^Hostname must look like/],

@@ -142,3 +142,13 @@ for (const [what, addressOf, count, isOwnTrouble] of [
     t.is(await answer('failed'), '', 'the failures during the outage do not count afterwards');
   });
 }
+
+test('TCP checks that never end do not hold up a UDP check', (t) => {
+  const {checker, asked, pass} = makeChecker();
+  for (let index = 1; index <= 9000; index++)
+    checker.take(row(index).endpoint, row(index, {status: 'pending', QueryProtocol: 'tcp'}));
+  for (let tick = 0; tick < 20; tick++) pass(1);
+  checker.take('127.0.0.1:9001', row(9001, {status: 'pending'}));
+  pass(1);
+  t.is(asked.at(-1).port, 9001);
+});
