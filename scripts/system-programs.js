@@ -1,4 +1,4 @@
-// Makes sure that the system programs of one task (test, bench, drill) are there.
+// Makes sure that the system programs of one task (test, outside, bench, drill) are there.
 import {existsSync} from 'node:fs';
 import {APT_INSTALL, asRoot} from './apt.js';
 import {findProgram} from './find-program.js';
@@ -22,7 +22,8 @@ const drill = {
   ip: 'iproute2',
   nft: 'nftables',
 };
-const debianPackages = {test, bench: {...test, wrk: 'wrk'}, drill}[process.argv[2]];
+const outside = {...test, 'firefox-esr': 'firefox-esr'};
+const debianPackages = {test, outside, bench: {...test, wrk: 'wrk'}, drill}[process.argv[2]];
 /** Debian starts these on installation and at every boot. Our tasks run private copies instead. */
 const services = {nginx: 'nginx', caddy: 'caddy', haproxy: 'haproxy', 'mariadb-server': 'mariadb'};
 
