@@ -34,6 +34,11 @@ const FIELD_OF_FLAG = {
   hasPassword: 'HasPassword',
   description: 'Description',
   tag: 'Tags',
+  hostname: 'Hostname',
+  joinUrl: 'JoinUrl',
+  hideAddress: 'HideAddress',
+  room: 'Room',
+  unlisted: 'Unlisted',
 } as const satisfies Record<string, keyof HeartbeatBody>;
 
 export interface AnnounceOptions extends Partial<Record<keyof typeof FIELD_OF_FLAG, unknown>> {
@@ -50,6 +55,7 @@ export interface AnnounceOptions extends Partial<Record<keyof typeof FIELD_OF_FL
 interface Report {
   master: string;
   accepted: boolean;
+  joinCode: string | undefined;
   problems: Problem[];
 }
 
@@ -69,15 +75,16 @@ export async function announce(options: AnnounceOptions): Promise<void> {
     );
 
   const body = {Event: 'mapLoad', ...stated} as HeartbeatBody;
-  if (stated.Port === undefined) throw missing('port');
+  if (stated.Port === undefined && !stated.HideAddress) throw missing('port');
   // Whether a name is needed depends on the event, so a misspelt event is reported first.
   const {event} = readHeartbeat({...body, Name: stated.Name ?? 'unnamed'}, {mend: true});
   if (stated.Name === undefined && event !== 'shutdown') throw missing('name');
   const reports = await Promise.all(masters.map((master) => postOnce(master, body, {address, timeoutMs})));
   if (!reports.some(({accepted}) => accepted)) process.exitCode = 1;
   if (json) return printJson(reports);
-  for (const {master, accepted, problems} of reports) {
+  for (const {master, accepted, joinCode, problems} of reports) {
     if (accepted) console.log(`Posted to ${master}`);
+    if (joinCode) console.log(`Join code: ${joinCode}`);
     for (const {message} of problems) console.error(`muster: ${master}: ${message}`);
   }
 }
@@ -121,5 +128,11 @@ async function postOnce(
     // With no Secret to join them, a post over the other family would make a second entry.
     if (outcomes.some(isAccepted) && body.Secret === undefined) break;
   }
-  return {master, accepted: outcomes.some(isAccepted), problems: problemsOf(outcomes)};
+  const accepted = outcomes.find(isAccepted);
+  return {
+    master,
+    accepted: accepted !== undefined,
+    joinCode: accepted?.joinCode,
+    problems: problemsOf(outcomes),
+  };
 }

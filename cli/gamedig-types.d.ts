@@ -26,6 +26,7 @@ declare module 'gamedig' {
     query(options: {
       type: string;
       host: string;
+      address: string;
       port: number;
       socketTimeout: number;
       maxRetries: number;

@@ -35,7 +35,7 @@ export function gamedigReader(
   return async () => {
     const ip = await resolveHost(host);
     const result = await gamedig
-      .query({type, host, port, socketTimeout: timeoutMs, maxRetries: 2})
+      .query({type, host, address: ip, port, socketTimeout: timeoutMs, maxRetries: 2})
       .catch((cause: unknown) => {
         throw new MusterError('timeout', `${formatEndpoint(ip, port)} did not answer gamedig's ${type}.`, {
           cause,

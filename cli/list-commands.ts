@@ -107,6 +107,11 @@ function addAnnounce(command: Command): void {
     .option('--has-password', 'joining needs a password')
     .option('--description <text>', 'BB-Code')
     .option('--tag <tag>', 'may be repeated', collect)
+    .option('--hostname <name>', 'the DNS name that players connect to')
+    .option('--join-url <url>', 'how to join, where an address is not enough')
+    .option('--hide-address', 'publish no address or port; needs --join-url')
+    .option('--room <room>', 'tells apart the matches that share a port')
+    .option('--unlisted', 'stay out of the list, and print a join code')
     .option('--status <file>', 'a JSON object with any heartbeat fields, such as Custom and Details')
     .action(async (options: AnnounceOptions) => (await import('./announce.ts')).announce(options));
 }

@@ -12,7 +12,7 @@ interface Stated extends Pick<StatusHeartbeat, 'apiKey' | 'secret'> {
 
 /** Checks the fields that the flags and the status file give, which win over what the server says. */
 export function readStated(body: Record<string, unknown>): Stated {
-  const heartbeat = readHeartbeat({Port: 1, Name: 'unnamed', ...body}, {mend: true});
+  const heartbeat = readHeartbeat({Port: 1, SQPPort: 1, Name: 'unnamed', ...body}, {mend: true});
   if (heartbeat.event !== 'timed')
     throw new MusterError(
       'invalid_option',
@@ -35,12 +35,12 @@ export function factsOf(
 ): StatusFacts {
   const {Port = givenPort, Name = ''} = info;
   const hasName = hasVisibleText(String(mendField('Name', STATUS_FIELDS.Name, Name)));
-  // A master speaks none of gamedig's protocols, so it takes the relay's word that the server is up.
-  const QueryProtocol = stated.QueryProtocol ?? (protocol === 'gamedig' ? 'none' : protocol);
+  // A master speaks none of gamedig's protocols, and can seldom reach a hidden host, so it takes the relay's word.
+  const isOutOfReach = protocol === 'gamedig' || (stated.HideAddress && !stated.SQPPort);
   return {
     Port,
     SQPPort: port,
-    QueryProtocol,
+    QueryProtocol: isOutOfReach ? 'none' : protocol,
     QueryWebSocketPort: info.QueryWebSocketPort,
     Name: hasName ? Name : `Server on port ${Port}`,
     Game: info.Game,

@@ -32,7 +32,7 @@ export async function relay(options: RelayOptions): Promise<void> {
   const {facts: stated, apiKey, secret} = readStated(options.stated);
   const say = (event: string, message: string): void => {
     if (json) printJson({event, message}, {oneLine: true});
-    else if (event === 'up') console.log(message);
+    else if (event === 'up' || event === 'join_code') console.log(message);
     else console.error(`muster: ${message}`);
   };
   const announcing: AnnouncerOptions = {
@@ -41,6 +41,7 @@ export async function relay(options: RelayOptions): Promise<void> {
     apiKey,
     secret,
     updateGapMs: Math.min(5000, intervalMs),
+    onJoinCode: (code) => say('join_code', `Join code: ${code}`),
     onWarning: ({code, master, message}) => say(code, `${master}: ${message}`),
   };
 

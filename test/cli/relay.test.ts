@@ -38,6 +38,42 @@ test('counts that are given as flags outlast the checker and pingServers, and th
   t.like(await pingServers([server], PATIENT), [{Players: 5, MaxPlayers: 10}]);
 });
 
+test('an unlisted lobby prints its join code, from one post and from a relay', async (t) => {
+  const lobby = ['--join-url', 'steam://joinlobby/480/1', '--hide-address', '--unlisted'];
+  const {master, relay} = await startRelay(
+    t,
+    await startHost(t, {Port: 7003}),
+    ...lobby,
+    '--room',
+    'relayed',
+  );
+  const once = [
+    '--master',
+    master.url,
+    '--name',
+    'Dockside',
+    '--secret',
+    'sixteen characters',
+    '--room',
+    'posted',
+  ];
+  const printed = {
+    relayed: await relay.printed(/Join code: (\S+)\n/),
+    posted: /Join code: (\S+)\n/.exec((await runMuster(t, ['announce', ...once, ...lobby])).stdout),
+  };
+  for (const [Room, [, code]] of Object.entries(printed)) {
+    const {json} = await master.get(`/join/${code}`);
+    t.like(json, {
+      Name: 'Dockside',
+      Room,
+      JoinUrl: lobby[1],
+      QueryProtocol: 'none',
+      IP: undefined,
+      Port: undefined,
+    });
+  }
+});
+
 // Of gamedig's games, these two contact nobody but the server.
 test('--gamedig relays a game on its own word, and takes it off the list at the end', async (t) => {
   const playerList = [{name: 'Ann'}, {name: 'Bo'}, {name: 'Bot', bot: true}];
