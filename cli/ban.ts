@@ -3,15 +3,14 @@ import {MusterError} from '../common/errors.ts';
 import {networkOf} from '../protocol/ip.ts';
 import {formatTime, type ListEntry} from '../protocol/list.ts';
 import {harmless, quote} from '../protocol/text.ts';
-import {isExactTime, isInForce, normalizeTarget, TARGET_FORMS} from '../server/access/bans.ts';
+import {isInForce, normalizeTarget, TARGET_FORMS} from '../server/access/bans.ts';
 import type {SettingsSource} from '../server/settings/load.ts';
 import {describeServers, explainMistake, readListedServers, serversMatching} from './operator/ban-matches.ts';
 import {bansFile} from './operator/list-file.ts';
+import {readTime} from './operator/times.ts';
 import {printJson} from './print-json.ts';
 import {reportEdit} from './report-edit.ts';
 import {formatTable} from './table.ts';
-
-const UNIT_SECONDS: Record<string, number> = {s: 1, m: 60, h: 3600, d: 86_400, w: 604_800};
 
 /** A second ban of one target replaces the first. */
 export async function addBan(
@@ -80,17 +79,7 @@ function readTarget(written: string): string {
 }
 
 function readUntil(written: string): string {
-  // A capital M is refused, because it could mean months as well as minutes.
-  const [, count, unit = ''] = /^(\d{1,5}) ?([smhdwSHDW])$/.exec(written) ?? [];
-  const unitSeconds = UNIT_SECONDS[unit.toLowerCase()];
-  if (unitSeconds === undefined && !isExactTime(written)) {
-    throw new MusterError(
-      'bad_ban',
-      '--until must be a duration such as 30m, 12h, 7d or 2w, a date such as 2030-03-01, ' +
-        `or a time with its zone such as 2030-03-01T12:00Z, not ${quote(written)}`,
-    );
-  }
-  const untilMs = unitSeconds ? Date.now() + Number(count) * unitSeconds * 1000 : Date.parse(written);
+  const untilMs = readTime('--until', written, 'ahead');
   if (untilMs <= Date.now()) throw new MusterError('bad_ban', `--until ${written} is not in the future`);
   return formatTime(Math.ceil(untilMs / 1000) * 1000);
 }

@@ -1,12 +1,11 @@
-import {existsSync} from 'node:fs';
 import {resolve} from 'node:path';
 import {MusterError} from '../common/errors.ts';
-import {chooseDriver, embeddedStorePath} from '../server/database/choose-driver.ts';
 import {connectTo} from '../server/database/connect.ts';
 import {SCHEMA_VERSION} from '../server/migrations/migrations.ts';
 import {readStoredSchema} from '../server/migrations/stored-schema.ts';
 import {prepareSchema} from '../server/registry/schema.ts';
 import {loadSettings, type SettingsSource} from '../server/settings/load.ts';
+import {existingDatabase} from './operator/database.ts';
 
 export interface MigrateOptions extends SettingsSource {
   user?: string;
@@ -16,17 +15,10 @@ export interface MigrateOptions extends SettingsSource {
 /** Does what a role does at its start, with an account of the operator's choice. */
 export async function migrate({user, socket, ...source}: MigrateOptions): Promise<void> {
   const {database, home} = loadSettings(source);
-  const driver = await chooseDriver(database.url && withAccount(database.url, user, socket), home);
+  const driver = await existingDatabase(database.url && withAccount(database.url, user, socket), home);
   if (database.url === null && (user ?? socket) !== undefined) {
     const problem = `--user and --socket are for a database server, and these settings use ${driver.description}`;
     throw new MusterError('bad_option', `${problem}; name the master's settings with --config`);
-  }
-  // A store that was made here would belong to whoever ran this command, and not to the master's user.
-  if (database.url === null && !existsSync(embeddedStorePath(home))) {
-    throw new MusterError(
-      'database',
-      `${driver.description} does not exist; name the master's settings with --config`,
-    );
   }
   const connection = await connectTo(driver);
   try {

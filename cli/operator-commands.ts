@@ -1,5 +1,6 @@
 import type {Command} from 'commander';
 import type {SettingsSource} from '../server/settings/load.ts';
+import type {EraseOptions} from './chart.ts';
 import {configOption} from './config-option.ts';
 import type {InitOptions} from './operator/init.ts';
 
@@ -25,6 +26,18 @@ export function addOperatorCommands(program: Command): void {
     .option('--user <name>', 'a database account that may change tables; its password is read from MYSQL_PWD')
     .option('--socket <path>', "connect through the database server's Unix socket")
     .action(async (options: SettingsSource) => (await import('./migrate.ts')).migrate(options));
+
+  subcommand(
+    program,
+    'new-epoch',
+    'make clients fetch the whole list again, after a backup was restored',
+  ).action(async (options: SettingsSource) => (await import('./new-epoch.ts')).startNewEpoch(options));
+
+  const chart = program.command('chart').description("correct the web page's chart");
+  subcommand(chart, 'erase', 'erase a span of the chart')
+    .requiredOption('--from <time>', 'where the span starts: 3h or 2d ago, 2030-03-01 or 2030-03-01T12:00Z')
+    .option('--to <time>', 'where it ends (default: now)')
+    .action(async (options: EraseOptions) => (await import('./chart.ts')).eraseChart(options));
 
   addKeyCommands(program.command('key').description('manage the keys that make servers official'));
   addBanCommands(program.command('ban').description('manage the bans'));

@@ -37,7 +37,7 @@ export interface Site {
   TimeoutSeconds: number;
 }
 
-/** The highest counts during one interval. Offline servers are not counted. */
+/** The highest counts during one interval. Only online servers are counted. */
 export type Sample = [unixSeconds: number, players: number, servers: number];
 
 /** `history.json`, oldest first. Intervals in which no publisher ran have no sample. */

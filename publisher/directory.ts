@@ -9,6 +9,11 @@ import {versionStamp} from './version-stamp.ts';
 const TEMPORARY_FOLDER = '.tmp';
 /** tmpfs and ramfs, as Linux's statfs names them. */
 const MEMORY_FILE_SYSTEMS = [0x01021994, 0x858458f6];
+const FAILURE_CODES: Record<string, string> = {
+  ENOENT: 'directory_gone',
+  ENOSPC: 'directory_full',
+  EDQUOT: 'directory_full',
+};
 
 /** The served folder. A reader of any file in it sees a whole old version or a whole new one. */
 export class Directory {
@@ -36,6 +41,12 @@ export class Directory {
 
   list(folder: string): string[] {
     return fs.readdirSync(join(this.path, folder));
+  }
+
+  freeBytes(): number {
+    const {bavail, bsize, blocks} = this.#explainFailure(() => fs.statfsSync(this.path));
+    // A file system with no limit, such as ramfs, reports no blocks at all.
+    return blocks === 0 ? Infinity : bavail * bsize;
   }
 
   read(name: string): string | undefined {
@@ -80,7 +91,8 @@ export class Directory {
     try {
       const written = fs.writevSync(descriptor, parts);
       this.bytesWritten += written;
-      if (written < size) throw new Error(`no space left: ${written} of ${size} bytes were written`);
+      if (written < size)
+        throw new MusterError('ENOSPC', `no space left: ${written} of ${size} bytes were written`);
       fs.fchmodSync(descriptor, 0o644);
       fs.futimesSync(descriptor, stamp, stamp);
     } finally {
@@ -88,11 +100,11 @@ export class Directory {
     }
   }
 
-  #explainFailure(action: () => void): void {
+  #explainFailure<Result>(action: () => Result): Result {
     try {
-      action();
+      return action();
     } catch (cause) {
-      const code = codeOf(cause) === 'ENOENT' ? 'directory_gone' : 'directory';
+      const code = FAILURE_CODES[String(codeOf(cause))] ?? 'directory';
       throw new MusterError(code, `cannot write to ${this.path}: ${messageOf(cause)}`, {cause});
     }
   }

@@ -24,13 +24,20 @@ export interface EntryChange {
   skippedStates: boolean;
 }
 
-/** Gives the JSON of `Details` by endpoint, as of the same moment as the changes. */
-export type DetailsReader = (endpoints: string[]) => Promise<Map<string, string>>;
+export interface DetailsVersion {
+  endpoint: string;
+  revision: number;
+}
+
+export interface StoredDetails extends DetailsVersion {
+  /** The JSON of `Details`. */
+  body: string;
+}
 
 export interface FeedSink {
   /** Tells the sink to forget what it knows, because every entry follows. */
   restart(): void;
-  take(changes: EntryChange[], readDetails: DetailsReader): Promise<void>;
+  take(changes: EntryChange[]): void;
 }
 
 export interface FeedHead {
@@ -51,6 +58,8 @@ export interface Feed {
   startOver(): void;
   /** Makes the next read replace this epoch, whose revisions can no longer be trusted. */
   abandonEpoch(epoch: string): void;
+  /** The details that these endpoints have now, which may be newer than the last read. */
+  details(endpoints: string[]): Promise<Map<string, StoredDetails>>;
   postedSince(sinceMs: number): Promise<LastPost[]>;
   /** Raises the stored sample of that time to this one, drops those that are too old, and gives the rest, oldest first. */
   keepSample(sample: Sample, oldestSeconds: number): Promise<Sample[]>;

@@ -2,7 +2,7 @@ import {formatTime} from '../protocol/list.ts';
 import type {History, Sample} from '../protocol/published.ts';
 import type {Feed} from './feed.ts';
 
-const SAMPLE_SECONDS = 5 * 60;
+export const SAMPLE_SECONDS = 5 * 60;
 const HOUR_SECONDS = 60 * 60;
 const DAY_SECONDS = 24 * HOUR_SECONDS;
 

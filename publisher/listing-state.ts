@@ -1,23 +1,23 @@
 import {ChangeFiles} from './change-files.ts';
 import type {DetailsFiles} from './details-files.ts';
-import type {DetailsReader, Entry, EntryChange, Feed, FeedHead, FeedSink, Shown} from './feed.ts';
+import type {Entry, EntryChange, Feed, FeedHead, FeedSink, Shown} from './feed.ts';
 import {SlicedList} from './sliced-list.ts';
 
 /** What a publisher knows, kept up to date from the feed. */
 export class ListingState implements FeedSink {
   list = new SlicedList();
-  readonly #details: DetailsFiles;
+  readonly details: DetailsFiles;
   /** This is undefined from a restart of the feed until that read is complete. */
   #changeFiles: ChangeFiles | undefined;
 
   constructor(details: DetailsFiles) {
-    this.#details = details;
+    this.details = details;
   }
 
   async follow(feed: Feed): Promise<{head: FeedHead; changeFiles: ChangeFiles; restarted: boolean}> {
     const head = await feed.read(this);
     const restarted = this.#changeFiles === undefined;
-    if (restarted) this.#details.keepOnly(this.list);
+    if (restarted) this.details.keepOnly(this.list);
     this.#changeFiles ??= new ChangeFiles(this.list, head.revision, performance.now());
     this.#changeFiles.advance(head.revision, performance.now());
     return {head, changeFiles: this.#changeFiles, restarted};
@@ -28,27 +28,27 @@ export class ListingState implements FeedSink {
     this.#changeFiles = undefined;
   }
 
-  async take(changes: EntryChange[], readDetails: DetailsReader): Promise<void> {
+  take(changes: EntryChange[]): void {
     for (const {id, shown, skippedStates} of changes) {
       if (shown) this.#put(shown, skippedStates);
       else this.#remove(id);
     }
-    const listed = changes.flatMap(({shown}) => shown ?? []);
-    await this.#details.update(listed, readDetails);
   }
 
-  #put({id, entry, endpoint, postedMs}: Shown, skippedStates: boolean): void {
+  #put(shown: Shown, skippedStates: boolean): void {
+    const {id, entry, endpoint, postedMs} = shown;
+    this.details.note(shown);
     const log = this.#changeFiles?.log;
     const before = log && !skippedStates ? this.list.textOf(id) : undefined;
     if (before === undefined) log?.noteWhole(id);
     else log?.noteDifference(JSON.parse(before) as Entry, entry);
-    const players = entry.SQPStatus === 'offline' ? undefined : (entry.Players ?? 0);
+    const players = entry.SQPStatus === 'online' ? (entry.Players ?? 0) : undefined;
     this.list.set(id, JSON.stringify(entry), {endpoint, seenMs: postedMs, players});
   }
 
   #remove(id: string): void {
     this.list.delete(id);
     this.#changeFiles?.log.noteWhole(id);
-    this.#details.remove(id);
+    this.details.remove(id);
   }
 }

@@ -12,6 +12,12 @@ import {ListingState} from './listing-state.ts';
 const COMMIT_MARGIN_MS = 10_000;
 /** The narrowest change file is rewritten this often even if nothing changed, to show that the master is well. */
 const RENEW_MS = 5000;
+/** Details leave this much free, besides the space in which the list and its gzip are replaced. */
+const SPARE_BYTES = 2 ** 20;
+/** The most details that one read of the feed waits for, so that a flood of them cannot delay the list. */
+const DETAILS_BYTES_PER_READ = 4 * 2 ** 20;
+
+type Position = Pick<FeedHead, 'epoch' | 'revision'>;
 
 interface PublisherOptions {
   feed: Feed;
@@ -34,13 +40,19 @@ export class Publisher {
     this.#options = options;
   }
 
-  /** Reads the feed, and writes the change files. Gives whether anything had changed. */
+  /** Whether some details have no file, because the directory is nearly full. */
+  get isShortOfSpace(): boolean {
+    return this.#state?.details.isShortOfSpace ?? false;
+  }
+
+  /** Reads the feed, and writes the details and the change files. Gives whether anything had changed. */
   async follow(): Promise<boolean> {
     const {feed, directory} = this.#options;
     const state = (this.#state ??= this.#prepare());
     const previous = this.#head ?? readPublishedHead(directory);
     const {head, changeFiles, restarted} = await state.follow(feed);
-    if (head.epoch === previous?.epoch && head.revision < previous.revision) {
+    if (previous && wentBack(previous, head, this.#head === undefined)) {
+      this.#head = {...head, isVetted: false};
       feed.abandonEpoch(head.epoch);
       return this.follow();
     }
@@ -48,8 +60,12 @@ export class Publisher {
     if (restarted) this.#postsReadUntilMs = head.nowMs;
     const changed = restarted || head.revision !== previous?.revision;
     if (changed) this.#fallBehind();
+    await state.details.writeWaiting(feed, {
+      reserveBytes: 2 * state.list.bytes + SPARE_BYTES,
+      maxBytes: restarted ? Infinity : DETAILS_BYTES_PER_READ,
+    });
     if (head.isVetted && performance.now() >= this.#changeFilesDueAtMs) {
-      changeFiles.write(directory, headerOf(head));
+      state.details.makeWayFor(() => changeFiles.write(directory, headerOf(head)));
       this.#changeFilesDueAtMs = performance.now() + RENEW_MS;
     }
     return changed;
@@ -58,7 +74,8 @@ export class Publisher {
   /** This must come after a `follow` that succeeded. */
   writeList(): void {
     if (!this.#state || !this.#head?.isVetted) return;
-    this.#options.directory.writeParts(LIST_FILE, this.#state.list.render(headerOf(this.#head)));
+    const parts = this.#state.list.render(headerOf(this.#head));
+    this.#state.details.makeWayFor(() => this.#options.directory.writeParts(LIST_FILE, parts));
     this.listBehindSinceMs = undefined;
   }
 
@@ -66,7 +83,7 @@ export class Publisher {
   async refresh(): Promise<boolean> {
     if (!this.#state || !this.#head?.isVetted) return false;
     const {feed, directory} = this.#options;
-    const {list} = this.#state;
+    const {list, details} = this.#state;
     for (const {id, endpoint, postedMs} of await feed.postedSince(
       this.#postsReadUntilMs - COMMIT_MARGIN_MS,
     )) {
@@ -74,7 +91,8 @@ export class Publisher {
     }
     this.#postsReadUntilMs = this.#head.nowMs;
     this.#fallBehind();
-    directory.write(HISTORY_FILE, JSON.stringify(await recordHistory(feed, list.totals(), this.#head.nowMs)));
+    const history = await recordHistory(feed, list.totals(), this.#head.nowMs);
+    details.makeWayFor(() => directory.write(HISTORY_FILE, JSON.stringify(history)));
     return true;
   }
 
@@ -86,9 +104,10 @@ export class Publisher {
   #prepare(): ListingState {
     const {feed, directory, fixedFiles} = this.#options;
     directory.prepare();
-    for (const [name, content] of fixedFiles) directory.write(name, content);
+    const details = new DetailsFiles(directory);
+    for (const [name, content] of fixedFiles) details.makeWayFor(() => directory.write(name, content));
     feed.startOver();
-    return new ListingState(new DetailsFiles(directory));
+    return new ListingState(details);
   }
 
   #fallBehind(): void {
@@ -101,8 +120,17 @@ function headerOf({epoch, revision, masters}: FeedHead): ListHeader {
   return {Epoch: epoch, Revision: revision, GeneratedAt: formatTime(Date.now()), Masters: masters};
 }
 
+/**
+ * Whether the database may have been restored from a backup. A publisher that starts cannot tell a later epoch from
+ * the earlier one of an old backup, so it distrusts any that it did not publish itself.
+ */
+function wentBack(previous: Position, head: Position, isStarting: boolean): boolean {
+  if (head.epoch === previous.epoch) return head.revision < previous.revision;
+  return isStarting && head.revision > 0;
+}
+
 /** Reads the revision that the last publisher reached, which shows whether the database was restored since. */
-function readPublishedHead(directory: Directory): Pick<FeedHead, 'epoch' | 'revision'> | undefined {
+function readPublishedHead(directory: Directory): Position | undefined {
   const text = directory.read(changeFile(WINDOW_SECONDS[0])) ?? '';
   const [, epoch, revision] = /^\{"Epoch":"(\w+)","Revision":(\d+)/.exec(text) ?? [];
   return epoch === undefined ? undefined : {epoch, revision: Number(revision)};

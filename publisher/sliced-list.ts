@@ -28,7 +28,7 @@ interface Slot {
   endpoint: string;
   seenMs: number;
   seenChanged: boolean;
-  /** Its share of the totals; undefined while it is offline. */
+  /** Its share of the totals; undefined unless it is online. */
   players: number | undefined;
 }
 

@@ -47,6 +47,7 @@ export class Follower {
         this.#wentBack,
       );
       this.#wentBack = undefined;
+      this.startOver();
     }
     if (this.#wasQuiet && this.#position) {
       // While nothing changes, this check takes one round trip where a snapshot takes two.
@@ -73,7 +74,7 @@ export class Follower {
       ],
     );
     const state = onlyState(states);
-    const continuity = position?.epoch === state.epoch ? judgeContinuity(position, state, steps[0]) : 'lost';
+    const continuity = position ? judgeContinuity(position, state, steps[0]) : 'lost';
     if (continuity === 'rewound') {
       this.abandonEpoch(state.epoch);
       return undefined;
@@ -108,6 +109,8 @@ function judgeContinuity(
   state: State,
   first: Step | undefined,
 ): 'whole' | 'lost' | 'rewound' {
+  // A later epoch carries on from the same steps, so earlier steps show the backup of an older one.
+  if (state.epoch !== position.epoch) return state.stepMs < position.stepMs ? 'rewound' : 'lost';
   if (state.step <= position.step) return isSameStep(state, position) ? 'whole' : 'rewound';
   if (first?.step !== position.step + 1) return 'lost';
   return first.previousStepMs === position.stepMs ? 'whole' : 'rewound';

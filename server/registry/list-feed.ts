@@ -1,10 +1,11 @@
 import type {Sample} from '../../protocol/published.ts';
-import type {Feed, FeedHead, FeedSink, LastPost} from '../../publisher/feed.ts';
-import type {Session, Transaction} from '../database/session.ts';
+import type {Feed, FeedHead, FeedSink, LastPost, StoredDetails} from '../../publisher/feed.ts';
+import type {Session} from '../database/session.ts';
 import {entryOf, shownServers} from '../model/entry.ts';
 import {isPublished} from '../model/server.ts';
 import {Follower} from './follower.ts';
 import {decode, type Row, selectServers} from './rows.ts';
+import {keepSample} from './samples.ts';
 import {mastersOf} from './state.ts';
 
 /** Without the hint, MariaDB scans the whole table for each page of IDs while its statistics are out of date. */
@@ -38,7 +39,7 @@ export class ListFeed implements Feed {
           };
           return {id, shown, skippedStates: steps > 1};
         });
-        await sink.take(changes, (endpoints) => readDetails(transaction, endpoints));
+        sink.take(changes);
       },
     });
     const {epoch, revision, nowMs} = state;
@@ -59,32 +60,16 @@ export class ListFeed implements Feed {
     return this.#session.query(`${sql} WHERE postedMs >= ?`, sinceMs);
   }
 
-  async keepSample([seconds, players, servers]: Sample, oldestSeconds: number): Promise<Sample[]> {
-    const rows = await this.#session.transaction((transaction) => {
-      const sampleMs = seconds * 1000;
-      const keepExisting = transaction.driver.onConflict('sampleMs', ['sampleMs']);
-      transaction.write(`INSERT INTO muster_samples (sampleMs, players, servers) VALUES ? ${keepExisting}`, [
-        [sampleMs, 0, 0],
-      ]);
-      for (const [column, total] of Object.entries({players, servers})) {
-        transaction.write(
-          `UPDATE muster_samples SET ${column} = ? WHERE sampleMs = ? AND ${column} < ?`,
-          total,
-          sampleMs,
-          total,
-        );
-      }
-      transaction.write('DELETE FROM muster_samples WHERE sampleMs < ?', oldestSeconds * 1000);
-      return transaction.read<{sampleMs: number; players: number; servers: number}>(
-        'SELECT sampleMs, players, servers FROM muster_samples ORDER BY sampleMs',
-      );
-    });
-    return rows.map((row) => [row.sampleMs / 1000, row.players, row.servers]);
+  async details(endpoints: string[]): Promise<Map<string, StoredDetails>> {
+    const rows = await this.#session.query<StoredDetails>(
+      `SELECT endpoint, detailsRevision AS revision, body
+       FROM muster_details JOIN muster_servers USING (endpoint) WHERE endpoint IN (?)`,
+      endpoints,
+    );
+    return new Map(rows.map((row) => [row.endpoint, row]));
   }
-}
 
-async function readDetails(transaction: Transaction, endpoints: string[]): Promise<Map<string, string>> {
-  const sql = 'SELECT endpoint, body FROM muster_details WHERE endpoint IN (?)';
-  const rows = await transaction.read<{endpoint: string; body: string}>(sql, endpoints);
-  return new Map(rows.map(({endpoint, body}) => [endpoint, body]));
+  keepSample(sample: Sample, oldestSeconds: number): Promise<Sample[]> {
+    return keepSample(this.#session, sample, oldestSeconds);
+  }
 }

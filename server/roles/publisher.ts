@@ -5,6 +5,7 @@ import {PAGE_FILES, type Site, SITE_FILE} from '../../protocol/published.ts';
 import {Directory} from '../../publisher/directory.ts';
 import {Pacer} from '../../publisher/pacer.ts';
 import {Publisher} from '../../publisher/publisher.ts';
+import {failureLog} from '../log.ts';
 import {packageFile} from '../package-files.ts';
 import type {Settings} from '../settings/definitions.ts';
 import {DirectoryLock} from './directory-lock.ts';
@@ -15,7 +16,7 @@ import type {RoleContext} from './role.ts';
 const MAX_REFRESH_MS = 30_000;
 
 export async function startPublisher(context: RoleContext): Promise<undefined> {
-  const {settings, registry, metrics, repeat, onStop} = context;
+  const {settings, log, registry, metrics, repeat, onStop} = context;
   const lock = new DirectoryLock(settings.publisher.directory);
   lock.take();
   onStop(() => lock.release());
@@ -42,7 +43,12 @@ export async function startPublisher(context: RoleContext): Promise<undefined> {
     onPublish: (seconds) => lagSeconds.observe(seconds),
   });
   await pacer.turn();
+  const logShortage = failureLog(log, 'details');
   const publishing = repeat('publishing', () => {
+    if (publisher.isShortOfSpace) {
+      const message = `${directory.path} is nearly full, so some servers' details are not published; free some space`;
+      logShortage(new MusterError('directory_full', message));
+    }
     if (!lock.isHeld) {
       publisher.noteFailure(new MusterError('directory_gone', `${directory.path} was emptied`));
       lock.take();

@@ -130,10 +130,45 @@ for (const [when, restarts] of [
 
 onBoth('a restarted publisher keeps the peak that the last one saw', async (t, store) => {
   const api = await store.open();
-  await api.post(1, {Players: 10});
+  await api.post(1, {Players: 10, QueryProtocol: 'none'});
   await makePublisher(api.registry).publish();
-  await Promise.all([api.post(1, {Players: 1}), api.post(2, {Players: 1})]);
+  await Promise.all([1, 2].map((port) => api.post(port, {Players: 1, QueryProtocol: 'none'})));
   const restarted = makePublisher(api.registry);
   await restarted.publish();
   t.deepEqual(JSON.parse(restarted.directory.read('history.json')).Day, [[Date.UTC(2030, 0) / 1000, 10, 2]]);
+});
+
+for (const [when, restarts] of [
+  ['while the publisher ran', false],
+  ['while the publisher was down', true],
+]) {
+  onBoth(`the backup of an older Epoch that was restored ${when} gets a new one`, async (t, store) => {
+    const api = await store.open();
+    let publisher = makePublisher(api.registry);
+    await api.post(1);
+    const first = await publisher.publish();
+    const [backup] = await store.sql('SELECT epoch, revision, step, stepMs FROM muster_state');
+    await store.sql("UPDATE muster_state SET epoch = 'later'");
+    await api.wait(1000);
+    await api.post(2);
+    t.like(await publisher.publish(), {Epoch: 'later'});
+
+    await store.sql('DELETE FROM muster_feed WHERE step > ?', backup.step);
+    await store.sql(
+      'UPDATE muster_state SET epoch = ?, revision = ?, step = ?, stepMs = ?',
+      ...Object.values(backup),
+    );
+    if (restarts) publisher = makePublisher(api.registry, publisher.directory.path);
+    t.false([first.Epoch, 'later'].includes((await publisher.publish()).Epoch));
+  });
+}
+
+onBoth('only online servers count in the chart', async (t, store) => {
+  const api = await store.open();
+  for (const port of [1, 2, 3]) await api.post(port, {Players: port === 1 ? 7 : 65_535});
+  await api.check(1, 'online');
+  await api.check(2, 'offline');
+  const publisher = makePublisher(api.registry);
+  await publisher.publish();
+  t.deepEqual(JSON.parse(publisher.directory.read('history.json')).Day, [[Date.UTC(2030, 0) / 1000, 7, 1]]);
 });

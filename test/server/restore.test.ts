@@ -1,7 +1,8 @@
 import {cpSync, mkdirSync, readdirSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import test from 'ava';
-import {prepareMaster} from '../helpers/master.ts';
+import {prepareMaster, startMaster} from '../helpers/master.ts';
+import {runMuster} from '../helpers/process.ts';
 import {scratchDirectory} from '../helpers/scratch.ts';
 import {until} from '../helpers/wait.ts';
 import {Directory} from '../../publisher/directory.ts';
@@ -41,4 +42,14 @@ test('a restored backup is not published before its revoked keys and banned serv
     after.Servers.map(({Name, IsOfficial}) => [Name, IsOfficial]),
     [['official', false]],
   );
+});
+
+test('muster new-epoch gives the list a new Epoch, and keeps its servers', async (t) => {
+  const master = await startMaster(t, {roles: ['api', 'publisher']});
+  await master.post({Port: 1, Name: 'kept'});
+  const before = await master.listed((servers, list) => servers.length === 1 && list);
+  const {stdout} = await runMuster(t, ['new-epoch', '--config', master.config]);
+  const after = await master.listed((_, list) => list.Epoch !== before.Epoch && list);
+  t.true(stdout.includes(after.Epoch));
+  t.like(after.Servers, [{Name: 'kept'}]);
 });
