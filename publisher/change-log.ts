@@ -1,7 +1,7 @@
 import type {Entry} from './feed.ts';
 
 /** An entry with a longer changed value is sent whole, so that the log never holds a second copy of the list. */
-const MAX_PATCH_LENGTH = 256;
+export const MAX_PATCH_LENGTH = 256;
 
 /** What happened to one ID lately. */
 export interface ChangeRecord {
@@ -27,8 +27,9 @@ export class ChangeLog {
     record.fields = undefined;
   }
 
-  noteDifference(before: Entry, after: Entry): void {
-    const patches = differences(before, after);
+  /** `alsoChanged` names fields to send even if they are the same in both. */
+  noteDifference(before: Entry, after: Entry, alsoChanged: string[]): void {
+    const patches = patchesOf(after, [...changedFields(before, after), ...alsoChanged]);
     if (patches.some(([, json]) => json.length > MAX_PATCH_LENGTH)) return this.noteWhole(after.ID);
     if (patches.length === 0) return;
     const fields = (this.#touch(after.ID).fields ??= new Map());
@@ -56,13 +57,18 @@ export class ChangeLog {
   }
 }
 
-function differences(before: Record<string, unknown>, after: Record<string, unknown>): [string, string][] {
-  const patches: [name: string, json: string][] = [];
-  for (const name in after) {
-    if (before[name] === after[name]) continue;
-    const json = JSON.stringify(after[name]);
-    if (json !== JSON.stringify(before[name])) patches.push([name, json]);
-  }
-  for (const name in before) if (name !== 'LastSeen' && !(name in after)) patches.push([name, 'null']);
-  return patches;
+/** The names of the fields that differ, `LastSeen` aside. */
+export function changedFields(before: Record<string, unknown>, after: Record<string, unknown>): string[] {
+  const names: string[] = [];
+  for (const name in after)
+    if (before[name] !== after[name] && JSON.stringify(before[name]) !== JSON.stringify(after[name]))
+      names.push(name);
+  for (const name in before)
+    if (name !== 'LastSeen' && before[name] !== undefined && !(name in after)) names.push(name);
+  return names;
+}
+
+/** The JSON that a change file holds for each of these fields. */
+export function patchesOf(entry: Record<string, unknown>, names: string[]): [name: string, json: string][] {
+  return names.map((name) => [name, JSON.stringify(entry[name] ?? null)]);
 }

@@ -20,8 +20,11 @@ export interface EntryChange {
   id: string;
   /** Undefined if the entry has left the list. */
   shown: Shown | undefined;
-  /** Whether it changed more than once since the last read. Another publisher may have shown a state in between. */
-  skippedStates: boolean;
+  /**
+   * If it changed more than once since the last read, another publisher may have shown a state in between. These
+   * are the fields in which such a state may differ from both the first and the last.
+   */
+  skippedFields: string[] | 'any';
 }
 
 export interface DetailsVersion {

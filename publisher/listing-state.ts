@@ -29,19 +29,19 @@ export class ListingState implements FeedSink {
   }
 
   take(changes: EntryChange[]): void {
-    for (const {id, shown, skippedStates} of changes) {
-      if (shown) this.#put(shown, skippedStates);
+    for (const {id, shown, skippedFields} of changes) {
+      if (shown) this.#put(shown, skippedFields);
       else this.#remove(id);
     }
   }
 
-  #put(shown: Shown, skippedStates: boolean): void {
+  #put(shown: Shown, skippedFields: EntryChange['skippedFields']): void {
     const {id, entry, endpoint, postedMs} = shown;
     this.details.note(shown);
     const log = this.#changeFiles?.log;
-    const before = log && !skippedStates ? this.list.textOf(id) : undefined;
-    if (before === undefined) log?.noteWhole(id);
-    else log?.noteDifference(JSON.parse(before) as Entry, entry);
+    const before = log && this.list.textOf(id);
+    if (before === undefined || skippedFields === 'any') log?.noteWhole(id);
+    else log?.noteDifference(JSON.parse(before) as Entry, entry, skippedFields);
     const players = entry.SQPStatus === 'online' ? (entry.Players ?? 0) : undefined;
     this.list.set(id, JSON.stringify(entry), {endpoint, seenMs: postedMs, players});
   }

@@ -6,6 +6,8 @@ const IDLE_AFTER_MS = 2000;
 const MIN_POLL_MS = 20;
 const IDLE_POLL_MS = 50;
 const BUSY_POLL_MS = 80;
+/** A list that is behind is written this often whatever that costs, or in proportion less often if it is larger. */
+const LONGEST_WAIT = {ms: 3000, upToBytes: 32 * 2 ** 20};
 
 interface PacerOptions {
   /** How often `LastSeen` and `GeneratedAt` are brought up to date. */
@@ -27,6 +29,7 @@ export class Pacer {
   #spent: Cost | undefined;
   #changedMs = 0;
   #refreshAtMs = 0;
+  #listDueAtMs = 0;
 
   constructor(publisher: Publisher, directory: Directory, options: PacerOptions) {
     this.#publisher = publisher;
@@ -38,13 +41,15 @@ export class Pacer {
   async turn(): Promise<number> {
     const publisher = this.#publisher;
     const startedMs = performance.now();
-    const mayWriteList = this.#forAll.freeAtMs <= startedMs;
+    const mayWriteList = Math.min(this.#forAll.freeAtMs, this.#listDueAtMs) <= startedMs;
     try {
       if (await publisher.follow()) this.#changedMs = startedMs;
       this.#charge([this.#forFeed, this.#forAll], startedMs);
       const behindSinceMs = publisher.listBehindSinceMs;
       if (mayWriteList && behindSinceMs !== undefined) {
         publisher.writeList();
+        this.#listDueAtMs =
+          startedMs + LONGEST_WAIT.ms * Math.max(1, publisher.listBytes / LONGEST_WAIT.upToBytes);
         this.#options.onPublish?.((performance.now() - behindSinceMs) / 1000);
       }
       if (startedMs >= this.#refreshAtMs && (await publisher.refresh()))
@@ -55,7 +60,8 @@ export class Pacer {
     } finally {
       this.#charge([this.#forAll], startedMs);
     }
-    return Math.max(startedMs + this.#pollMs(startedMs), this.#forFeed.freeAtMs) - performance.now();
+    const feedDueAtMs = Math.min(this.#forFeed.freeAtMs, this.#listDueAtMs);
+    return Math.max(startedMs + this.#pollMs(startedMs), feedDueAtMs) - performance.now();
   }
 
   #pollMs(nowMs: number): number {

@@ -1,10 +1,12 @@
 import {isIPv6} from '../../protocol/address.ts';
 import {isOverFull} from '../../protocol/fields.ts';
 import {ADDRESS_FIELDS, CHECK_STATUSES, type ListedAddress} from '../../protocol/list.ts';
+import {changedFields} from '../../publisher/change-log.ts';
 import type {Entry} from '../../publisher/feed.ts';
 import {isOfficial, isPublished, type Server} from './server.ts';
 
 const HIDDEN_FIELDS = [...ADDRESS_FIELDS, 'QueryWebSocketPort', 'Hostname', 'Addresses'] as const;
+const RANKING_FIELDS: string[] = ['ID', ...ADDRESS_FIELDS, 'HideAddress', 'IsOfficial', 'SQPStatus'];
 
 /**
  * The servers that make up the entry of one ID, best first. Anyone who learns a Secret can add an address to its
@@ -45,11 +47,16 @@ export function entryOf(best: Server, all: Server[] = []): Entry {
   return entry;
 }
 
-/** Whether a player could notice the difference. */
-export function looksDifferent(before: Server | undefined, after: Server | undefined): boolean {
-  if (!isPublished(before) || !isPublished(after)) return isPublished(before) !== isPublished(after);
-  if (before.check.targetVersion !== after.check.targetVersion) return true;
-  return JSON.stringify(entryOf(before)) !== JSON.stringify(entryOf(after));
+/**
+ * What a player could notice of a change: the fields that differ, if any. It is "any" if the change may alter which
+ * servers make up an entry, or which of them is the best.
+ */
+export function visibleChange(before: Server | undefined, after: Server | undefined): string[] | 'any' {
+  if (!isPublished(before) || !isPublished(after))
+    return isPublished(before) === isPublished(after) ? [] : 'any';
+  if (before.check.targetVersion !== after.check.targetVersion) return 'any';
+  const names = changedFields(entryOf(before), entryOf(after));
+  return names.some((name) => RANKING_FIELDS.includes(name)) ? 'any' : names;
 }
 
 function addressOf(server: Server): ListedAddress[] {

@@ -1,6 +1,6 @@
 import type {Statement} from '../database/driver.ts';
 import type {Transaction} from '../database/session.ts';
-import {looksDifferent} from '../model/entry.ts';
+import {visibleChange} from '../model/entry.ts';
 import {type Circumstances, isChecked} from '../model/lifecycle.ts';
 import {isPublished, type Server} from '../model/server.ts';
 import {decode, encode, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
@@ -138,10 +138,7 @@ export class Edit {
 
   #saveFeedStep(changes: Change[]): void {
     const endpoints = changes.filter(concernsChecker).map(({endpoint}) => endpoint);
-    const noticed = changes.filter(({before, after}) => looksDifferent(before, after));
-    const ids = new Set(
-      noticed.flatMap(({before, after}) => [before, after].filter(isPublished).map(({id}) => id)),
-    );
+    const ids = new Set(changes.flatMap(touchedEntries));
     const {state, now} = this;
     const isNoticeable = ids.size > 0 || state.masters !== this.#stateBefore.masters;
     if (!isNoticeable && endpoints.length === 0) return;
@@ -153,6 +150,13 @@ export class Edit {
     state.stepMs = now.nowMs;
     if (isNoticeable) state.revision++;
   }
+}
+
+/** The IDs for publishers to read again. One that changed only in known fields is followed by them: `ID,Map,Players`. */
+function touchedEntries({before, after}: Change): string[] {
+  const fields = visibleChange(before, after);
+  if (fields === 'any') return [before, after].filter(isPublished).map(({id}) => id);
+  return after && fields.length > 0 ? [[after.id, ...fields].join(',')] : [];
 }
 
 function concernsChecker({before, after}: Change): boolean {

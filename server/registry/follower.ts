@@ -3,11 +3,13 @@ import {newEpoch, onlyState, selectState, type State} from './state.ts';
 
 const PAGE_SIZE = 500;
 
+type Touch = [key: string, steps: string[][]];
+
 interface FeedReader {
   /** Tells the reader to forget what it knows, because every key follows. */
   restart(): void;
-  /** Hands over the keys that must be read again, each with the number of steps that changed it. */
-  take(transaction: Transaction, touches: [key: string, steps: number][]): Promise<void>;
+  /** Hands over the keys that must be read again, each with the fields that each step named for it. */
+  take(transaction: Transaction, touches: Touch[]): Promise<void>;
 }
 
 interface Step {
@@ -85,18 +87,18 @@ export class Follower {
     // If the rest fails, the reader holds a mix of old and new, so the next read must start over.
     this.#position = undefined;
     if (continuity === 'lost') reader.restart();
-    const touches = continuity === 'lost' ? await this.#everyKey(transaction) : countTouches(steps);
+    const touches = continuity === 'lost' ? await this.#everyKey(transaction) : touchesOf(steps);
     for (let start = 0; start < touches.length; start += PAGE_SIZE) {
       await reader.take(transaction, touches.slice(start, start + PAGE_SIZE));
     }
     return state;
   }
 
-  async #everyKey(transaction: Transaction): Promise<[string, number][]> {
+  async #everyKey(transaction: Transaction): Promise<Touch[]> {
     const rows = await transaction.read<{name: string}>(
       `SELECT DISTINCT ${this.#key} AS name FROM muster_servers`,
     );
-    return rows.map(({name}) => [name, 1]);
+    return rows.map(({name}) => [name, []]);
   }
 }
 
@@ -116,11 +118,16 @@ function judgeContinuity(
   return first.previousStepMs === position.stepMs ? 'whole' : 'rewound';
 }
 
-function countTouches(steps: Step[]): [string, number][] {
-  const counts = new Map<string, number>();
+function touchesOf(steps: Step[]): Touch[] {
+  const touches = new Map<string, string[][]>();
   for (const {touched} of steps) {
     if (touched === '') continue;
-    for (const key of touched.split(' ')) counts.set(key, (counts.get(key) ?? 0) + 1);
+    for (const item of touched.split(' ')) {
+      const [key = '', ...fields] = item.split(',');
+      const earlier = touches.get(key);
+      if (earlier) earlier.push(fields);
+      else touches.set(key, [fields]);
+    }
   }
-  return [...counts];
+  return [...touches];
 }

@@ -1,5 +1,5 @@
 import type {Sample} from '../../protocol/published.ts';
-import type {Feed, FeedHead, FeedSink, LastPost, StoredDetails} from '../../publisher/feed.ts';
+import type {EntryChange, Feed, FeedHead, FeedSink, LastPost, StoredDetails} from '../../publisher/feed.ts';
 import type {Session} from '../database/session.ts';
 import {entryOf, shownServers} from '../model/entry.ts';
 import {isPublished} from '../model/server.ts';
@@ -37,7 +37,7 @@ export class ListFeed implements Feed {
             postedMs: best.postedMs,
             entry: entryOf(best, all),
           };
-          return {id, shown, skippedStates: steps > 1};
+          return {id, shown, skippedFields: skippedFields(steps)};
         });
         sink.take(changes);
       },
@@ -72,4 +72,10 @@ export class ListFeed implements Feed {
   keepSample(sample: Sample, oldestSeconds: number): Promise<Sample[]> {
     return keepSample(this.#session, sample, oldestSeconds);
   }
+}
+
+/** A step that names no fields may have changed any. It takes two such steps for a change to be undone unseen. */
+function skippedFields(steps: string[][]): EntryChange['skippedFields'] {
+  if (steps.length < 2) return [];
+  return steps.filter((fields) => fields.length === 0).length > 1 ? 'any' : [...new Set(steps.flat())];
 }

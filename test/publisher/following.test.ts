@@ -172,3 +172,16 @@ onBoth('only online servers count in the chart', async (t, store) => {
   await publisher.publish();
   t.deepEqual(JSON.parse(publisher.directory.read('history.json')).Day, [[Date.UTC(2030, 0) / 1000, 7, 1]]);
 });
+
+onBoth('an entry whose players change twice between two reads is not sent whole', async (t, store) => {
+  const api = await store.open();
+  const post = (Players) => api.post(1, {Players, Description: 'long '.repeat(400)});
+  await post(0);
+  const publisher = makePublisher(api.registry);
+  const [{ID}] = (await publisher.publish()).Servers;
+  await post(1);
+  await post(0);
+  await publisher.publish();
+  const {Servers, Changed} = JSON.parse(publisher.directory.read('changes/5.json'));
+  t.deepEqual({Servers, Changed}, {Servers: [], Changed: [{ID, Players: 0}]});
+});
