@@ -69,7 +69,7 @@ export class Heartbeats {
 
   async #take({sender, allowance}: Post, read: () => Heartbeat): Promise<SuccessReply> {
     const heartbeat = readWithin(allowance, read);
-    allowance.admit(endpointOf(sender.ip, heartbeat), heartbeat.event === 'shutdown');
+    allowance.admit(endpointOf(sender.ip, heartbeat), heartbeat.secret, heartbeat.event === 'shutdown');
     return this.#intake.take(sender, heartbeat);
   }
 }

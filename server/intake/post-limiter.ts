@@ -2,10 +2,13 @@ import {RateLimiter} from '../../common/rate-limiter.ts';
 import {RecentMap} from '../../common/recent-map.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import {Refusal} from '../../protocol/reply.ts';
+import {serverId} from '../../protocol/server-id.ts';
 import type {PostRates} from '../settings/post-rates.ts';
 
 /** A server that has been forgotten is treated as a new one, which costs it one more try. */
 const MAX_REMEMBERED_SERVERS = 131_072;
+/** A server that restarts is soon overdue, but not at once, or one that restarts in a loop would use up the reserve. */
+const RESTART_WAIT_MS = 1000;
 
 interface LastPost {
   overdueAtMs: number;
@@ -17,8 +20,8 @@ interface LastPost {
 export interface Allowance {
   /** Set if the address is over its ordinary limit. It answers whatever `admit` does not let through. */
   refusal: Refusal | undefined;
-  /** Throws the refusal, unless this heartbeat may go on. `server` tells the servers of a network apart. */
-  admit(server: string, isShutdown: boolean): void;
+  /** Throws the refusal, unless this heartbeat may go on. */
+  admit(endpoint: string, secret: string | undefined, isShutdown: boolean): void;
 }
 
 /**
@@ -54,15 +57,19 @@ export class PostLimiter {
     const cost = Math.max(1, bodyBytes / MAX_HEARTBEAT_BYTES);
     if (refusal && this.#inspected.take(network, nowMs, cost) > 0) throw refusal;
 
-    const admit = (server: string, isShutdown: boolean): void => {
+    const admit = (endpoint: string, secret: string | undefined, isShutdown: boolean): void => {
+      // The Secret counts, or a neighbour that posts the same port could keep its owner from ever being overdue.
+      const server = secret === undefined ? endpoint : `${endpoint} ${serverId(endpoint, secret)}`;
       const last = this.#lastPosts.get(server);
       if (refusal && !(isShutdown && last?.mayBeListed)) {
         if (!last) this.#lastPosts.set(server, {overdueAtMs: nowMs + waitSeconds * 1000, mayBeListed: false});
         if (!last || nowMs < last.overdueAtMs || this.#reserved.take(network, nowMs) > 0) throw refusal;
       }
-      // A server that restarts after its shutdown is not listed, so it need not wait to be overdue.
-      const overdueAtMs = isShutdown ? nowMs : nowMs + this.#overdueAfterMs;
-      this.#lastPosts.set(server, {overdueAtMs, mayBeListed: !isShutdown});
+      const overdueAtMs = nowMs + (isShutdown ? RESTART_WAIT_MS : this.#overdueAfterMs);
+      const lastPost = {overdueAtMs, mayBeListed: !isShutdown};
+      this.#lastPosts.set(server, lastPost);
+      // A shutdown may come without the server's Secret, and must still be heard: the master then asks the server.
+      this.#lastPosts.set(endpoint, lastPost);
     };
     return {refusal, admit};
   }

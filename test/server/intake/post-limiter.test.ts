@@ -15,12 +15,12 @@ const DEFAULTS = {
 function startLimiter(isHosting = false) {
   const clock = {nowMs: 0};
   const limiter = new PostLimiter(postRates(DEFAULTS, isHosting), () => clock.nowMs);
-  function post(server, {isShutdown = false, bytes = 200} = {}) {
+  function post(server, {secret, isShutdown = false, bytes = 200} = {}) {
     let failure = 'unread';
     try {
       const allowance = limiter.begin('127.0.0.1', bytes);
       failure = 'refused';
-      allowance.admit(String(server), isShutdown);
+      allowance.admit(String(server), secret, isShutdown);
       return 'accepted';
     } catch (error) {
       if (error.code !== 'rate_limited') throw error;
@@ -110,5 +110,26 @@ test('a flood is refused unread, and large bodies sooner', (t) => {
       'unread',
     ),
     10_000 - 20 - 2,
+  );
+});
+
+test("a neighbour that keeps posting a server's port takes neither its turn nor its shutdown", (t) => {
+  const {clock, post} = startLimiter();
+  const owner = {secret: 'the owner of this port'};
+  const crowdOut = (options) => times(25, () => post(7777, options));
+  post(7777, owner);
+  for (; clock.nowMs < 20_000; clock.nowMs += 1000) crowdOut({secret: 'the neighbour next door'});
+  crowdOut();
+  t.is(post(7777, owner), 'accepted');
+  crowdOut({isShutdown: true});
+  t.is(post(7777, {...owner, isShutdown: true}), 'accepted');
+});
+
+test('over the limit, a shutdown that leaves out the Secret still passes once', (t) => {
+  const {post} = startLimiter();
+  times(25, (port) => post(port, {secret: `the secret of port ${port}`}));
+  t.deepEqual(
+    times(2, () => post(0, {isShutdown: true})),
+    ['accepted', 'refused'],
   );
 });
