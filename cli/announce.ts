@@ -75,7 +75,14 @@ export async function announce(options: AnnounceOptions): Promise<void> {
     );
 
   const body = {Event: 'mapLoad', ...stated} as HeartbeatBody;
-  if (stated.Port === undefined && !stated.HideAddress) throw missing('port');
+  // A master tells the servers of one address apart by their Port or, if they have none, by their Secret.
+  if (stated.Port === undefined && stated.Secret === undefined)
+    throw stated.HideAddress
+      ? new MusterError(
+          'invalid_option',
+          '--hide-address needs --port or --secret, to tell this server from its neighbours.',
+        )
+      : missing('port');
   // Whether a name is needed depends on the event, so a misspelt event is reported first.
   const {event} = readHeartbeat({...body, Name: stated.Name ?? 'unnamed'}, {mend: true});
   if (stated.Name === undefined && event !== 'shutdown') throw missing('name');

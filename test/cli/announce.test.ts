@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import test from 'ava';
 import {readHeartbeat} from '../../protocol/heartbeat.ts';
 import {startGame} from '../helpers/game.ts';
+import {startMaster} from '../helpers/master.ts';
 import {runMuster, startMuster} from '../helpers/process.ts';
 import {startScriptedServer} from '../helpers/query.ts';
 import {scratchDirectory} from '../helpers/scratch.ts';
@@ -105,4 +106,44 @@ test('a status file that is not JSON is named, with the line and none of its tex
   t.is(code, 1);
   t.regex(stderr, /^muster: cannot read .*status\.json: it is not JSON: line 3 .*\n$/);
   t.notRegex(stderr, /ter2|Players/);
+});
+
+test('a hidden, unlisted room with no port is posted and removed by its secret', async (t) => {
+  const master = await startMaster(t, {roles: ['api']});
+  const flags = [
+    'announce',
+    '--master',
+    master.url,
+    ...'--hide-address --unlisted --join-url noray://relay.example.com/a'.split(' '),
+  ];
+  const entryOf = async (code) => (await master.get(`/join/${code}`)).json;
+  const hidden = {
+    JoinUrl: 'noray://relay.example.com/a',
+    QueryProtocol: 'none',
+    SQPStatus: 'online',
+    IP: undefined,
+  };
+  t.regex(
+    (await runMuster(t, [...flags, '--name', 'Lobby'])).stderr,
+    /--hide-address needs --port or --secret/,
+  );
+
+  const room = ['--room', 'red', '--secret', 'sixteen characters'];
+  const [, code] = /Join code: (\w{8})\n/.exec(
+    (await runMuster(t, [...flags, ...room, '--name', 'Lobby'])).stdout,
+  );
+  t.like(await entryOf(code), {...hidden, Name: 'Lobby', Room: 'red'});
+  await runMuster(t, ['announce', '--master', master.url, ...room, '--event', 'shutdown']);
+  t.like(await entryOf(code), {code: 'not_found'});
+});
+
+test('--hostname is posted as Hostname', async (t) => {
+  const master = await scriptedMaster(t);
+  await runMuster(t, [
+    'announce',
+    '--master',
+    master.url,
+    ...'--port 1 --name x --hostname play.example.com'.split(' '),
+  ]);
+  t.like(master.posts, [{body: {Hostname: 'play.example.com'}}]);
 });
