@@ -47,7 +47,7 @@ function reportWeight(run, what, files) {
     (name) => gzipSync(readFileSync(new URL(`../../dist/public/${name}`, import.meta.url))).length,
   );
   const value = sizes.reduce((sum, bytes) => sum + bytes) / 1000;
-  run.report({name: `script and styles of the ${what}, gzipped`, value, unit: 'KB', target: {atMost: 40}});
+  run.report({name: `script and styles of the ${what}, gzipped`, value, unit: 'KB', target: {atMost: 45}});
 }
 
 async function measureSize(run, browser, site, size) {

@@ -96,6 +96,8 @@ for (const [text, message, env] of [
   ['[SERVER]\nmaxServers=10,000', /maxServers must be a whole number from 1 .*not "10,000"/],
   ['[SERVER]\nallowPrivateIPs=flase', /allowPrivateIPs must be true or false/],
   ['[WEB]\ntitle=', /title is empty; remove it for the default, Server browser/],
+  ['[WEB]\njoinUrl=game://{adress}', /joinUrl must be .*no placeholder but \{address}/],
+  ['[WEB]\njoinSchemes=steam,JavaScript', /joinSchemes must be .*not one that runs in the page/],
   ['[SERVER]\nport=70000', /port must be a port/],
   ['[SERVER]\ntrustedProxies=10.0.0.0/33', /trustedProxies must be .*CIDR/],
   ['[SERVER]\nport=1\nPORT=2', /line 3: \[SERVER\] port is set twice/],
