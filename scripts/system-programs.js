@@ -11,8 +11,14 @@ const test = {
   openssl: 'openssl',
   chromium: 'chromium',
   curl: 'curl',
+  mcs: 'mono-mcs',
 };
 if (process.platform === 'linux') Object.assign(test, {ip: 'iproute2', nft: 'nftables', strace: 'strace'});
+// Debian splits Mono's class library into packages of their own.
+if (existsSync('/etc/debian_version')) {
+  test['/usr/lib/mono/4.5/System.Net.Http.dll'] = 'libmono-system-net-http4.0-cil';
+  test['/usr/lib/mono/4.5/Mono.Posix.dll'] = 'libmono-posix4.0-cil';
+}
 const drill = {
   nginx: 'nginx',
   wsrep_sst_rsync: 'mariadb-server',

@@ -21,6 +21,9 @@ test('the packed files serve outside the checkout, with only the runtime depende
     symlinkSync(resolve('node_modules', name), link);
   }
 
+  // The kits are packed too: with no arguments, an example prints its usage.
+  t.like(await start(t, join(folder, 'package/engines/csharp/example/run-server'), []).ended, {code: 2});
+
   const env = {MUSTER_SERVER_PORT: String(await freePort())};
   const serve = start(t, join(folder, 'package', manifest.bin.muster), ['serve'], {
     cwd: scratchDirectory(),
