@@ -1,3 +1,4 @@
+import {gameValue, origin, queryProtocol, wireName} from './game-kinds.ts';
 import * as kinds from './kinds.ts';
 import {decimal, hostPort, type Kind, listOf, optional, whole} from './kinds.ts';
 
@@ -15,6 +16,7 @@ const seconds = decimal(0.1, 86_400);
 const cap = whole(1, 10_000_000);
 const ranges = listOf(kinds.range);
 const headerName = kinds.matching('the name of a header', /^[a-z][a-z0-9-]*$/i);
+const COMMA = /\s*,\s*/;
 const metricsAddress = optional(hostPort('127.0.0.1'));
 
 /** Every setting, by section. */
@@ -53,6 +55,8 @@ export const DEFINITIONS = {
       'Servers at one IPv4 address or IPv6 /64.'),
     maxServersPerIPv6Site: setting(cap, '256',
       'Servers in one IPv6 /48; never below maxServersPerIP.'),
+    otherGames: setting(kinds.flag, 'true',
+      'Whether to list a server whose Game no [GAME name] section names.'),
     hostingRanges: setting(ranges, '',
       "Hosting providers' ranges, where maxServersPerHostingIP replaces both per-address caps."),
     maxServersPerHostingIP: setting(cap, '1024',
@@ -111,16 +115,46 @@ export const DEFINITIONS = {
   },
 } satisfies Record<string, Record<string, Definition>>;
 
+/** The keys of each `[GAME name]` section. */
+// prettier-ignore
+export const GAME_DEFINITIONS = {
+  names: setting(listOf(gameValue, COMMA), '',
+    "The values of a heartbeat's Game that belong to this game, in any case. Empty means the section's name."),
+  title: setting(optional(kinds.text), '',
+    "The title of the game's page. Empty means the first of names."),
+  joinUrl: setting(optional(kinds.joinUrl), '',
+    "The game's Join link. Empty means [WEB] joinUrl."),
+  joinSchemes: setting(listOf(kinds.joinScheme), '',
+    "The schemes with which a server's own JoinUrl becomes its Join link. Empty means [WEB] joinSchemes."),
+  keyRequired: setting(kinds.flag, 'false',
+    'Whether only servers that post a whitelisted APIKey are listed.'),
+  protocols: setting(listOf(queryProtocol), '',
+    'The values of QueryProtocol that its servers may have. Empty means all.'),
+  maxServers: setting(optional(cap), '',
+    'Servers of this game. Only official servers can go past it. Empty means [SERVER] maxServers.'),
+  origins: setting(listOf(origin), '',
+    'The web pages that may post its heartbeats, such as https://play.example.com.'),
+  quake3: setting(listOf(wireName, COMMA), '',
+    'Its names in the Quake 3 master protocol, each with its protocol numbers, such as Quake3Arena 68 71.'),
+} satisfies Record<string, Definition>;
+
 type Definitions = typeof DEFINITIONS;
+type Values<Keys> = {[Key in keyof Keys]: Keys[Key] extends Definition<infer Value> ? Value : never};
+
+export type GameSection = Values<typeof GAME_DEFINITIONS>;
+
+/** A `[GAME name]` section, with its defaults filled in. */
+export interface Game extends GameSection {
+  /** The name of the section, in lower case. */
+  name: string;
+  /** The first is the `Game` of a server that states none. */
+  names: [string, ...string[]];
+  title: string;
+}
 
 /** The settings in force. Paths are absolute. */
-export type Settings = {
-  [Section in keyof Definitions]: {
-    [Key in keyof Definitions[Section]]: Definitions[Section][Key] extends Definition<infer Value>
-      ? Value
-      : never;
-  };
-} & {
+export type Settings = {[Section in keyof Definitions]: Values<Definitions[Section]>} & {
+  games: Game[];
   /** The folder of the settings file, beside which the other files are. */
   home: string;
 };

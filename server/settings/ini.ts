@@ -1,32 +1,29 @@
-import {MusterError} from '../../common/errors.ts';
+import {badSetting} from './bad-setting.ts';
 
-interface IniEntry {
-  section: string;
-  sectionLine: number;
-  key: string;
-  value: string;
+interface IniSection {
+  /** Empty for the lines before the first header. */
+  name: string;
   line: number;
+  entries: {key: string; value: string; line: number}[];
 }
 
 /**
  * The `ini` package would cut a password at `#`, keep the last of two values and give no line numbers. Here a
  * comment after a value needs a space before its `;`, or on both sides of its `#`; quotes keep either.
  */
-export function parseIni(text: string, path: string): IniEntry[] {
-  const entries: IniEntry[] = [];
-  let [section, sectionLine] = ['', 0];
+export function parseIni(text: string, path: string): IniSection[] {
+  const sections: IniSection[] = [{name: '', line: 0, entries: []}];
   for (const [index, raw] of text.split(/\r\n|\r|\n/).entries()) {
     const content = raw.trim();
     if (content === '' || /^[;#]/.test(content)) continue;
     const header = /^\[([^\]]*)\]\s*([;#].*)?$/.exec(content)?.[1];
     const [, key, rest = ''] = /^([\w.-]+)\s*=(.*)$/s.exec(content) ?? [];
-    if (header !== undefined) [section, sectionLine] = [header.trim(), index + 1];
-    else if (key !== undefined)
-      entries.push({section, sectionLine, key, value: readValue(rest), line: index + 1});
+    if (header !== undefined) sections.push({name: header.trim(), line: index + 1, entries: []});
+    else if (key !== undefined) sections.at(-1)?.entries.push({key, value: readValue(rest), line: index + 1});
     // The line is not quoted, since it may hold a password.
-    else throw new MusterError('bad_setting', `${path}, line ${index + 1}: expected [SECTION] or key=value`);
+    else throw badSetting(`${path}, line ${index + 1}: expected [SECTION] or key=value`);
   }
-  return entries;
+  return sections;
 }
 
 function readValue(text: string): string {

@@ -114,11 +114,15 @@ export function optional<Value>(kind: Kind<Value>): Kind<Value | null> {
   return {...kind, read: (text) => (text === '' ? null : kind.read(text))};
 }
 
-export function listOf<Value>(kind: Kind<Value>): Kind<Value[]> {
+/** Spaces separate items too, unless `separator` says otherwise. */
+export function listOf<Value>(kind: Kind<Value>, separator = /[,\s]+/): Kind<Value[]> {
   return {
     expected: `a comma-separated list, each item ${kind.expected}`,
     read(text) {
-      const values = text.split(/[,\s]+/).flatMap((item) => (item === '' ? [] : [kind.read(item)]));
+      const values = text
+        .trim()
+        .split(separator)
+        .flatMap((item) => (item === '' ? [] : [kind.read(item)]));
       return values.every((value) => value !== undefined) ? values : undefined;
     },
   };
