@@ -22,7 +22,8 @@ test('the packed files serve outside the checkout, with only the runtime depende
   }
 
   // The kits are packed too: with no arguments, an example prints its usage.
-  t.like(await start(t, join(folder, 'package/engines/csharp/example/run-server'), []).ended, {code: 2});
+  for (const kit of ['csharp', 'godot'])
+    t.like(await start(t, join(folder, 'package/engines', kit, 'example/run-server'), []).ended, {code: 2});
 
   const env = {MUSTER_SERVER_PORT: String(await freePort())};
   const serve = start(t, join(folder, 'package', manifest.bin.muster), ['serve'], {
