@@ -11,13 +11,13 @@ import {startGame} from '../helpers/game.ts';
 import {prepareMaster, startMaster} from '../helpers/master.ts';
 import {namespaceProblem, startMachine} from '../helpers/namespaces.ts';
 import {musterPath, start, startMuster} from '../helpers/process.ts';
-import {freePort} from '../helpers/scratch.ts';
+import {freePort, scratchDirectory} from '../helpers/scratch.ts';
 import {until} from '../helpers/wait.ts';
 
 /** Stands for the sockets of a real game, which keep its process running. */
 const GAME_LOOP = 'setInterval(() => {}, 1000);';
 
-const run = (t, code) => start(t, process.execPath, [saveProgram(code)]);
+const run = (t, code) => start(t, process.execPath, [saveProgram(code)], {cwd: scratchDirectory()});
 
 function programsOfGuide(master) {
   const [server, updates, browser, rooms, page, lobby, friend, ...untested] = examplesIn(
