@@ -6,7 +6,7 @@ import {configOption} from './config-option.ts';
 const ROLE_SUMMARIES: Record<RoleName, string> = {
   api: 'run only the API, which takes heartbeats',
   publisher: 'run only the publisher, which writes list.json',
-  checker: 'run only the checker, which asks servers over UDP',
+  checker: 'run only the checker, which asks each server whether it is up',
 };
 
 function localOption(): Option {
