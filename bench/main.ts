@@ -15,7 +15,8 @@ const {values, positionals} = parseArgs({
     chart: {type: 'string'},
   },
 });
-const known = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));
+const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));
+const known = [...new Set(['everyday', ...suites])];
 const unknown = positionals.find((name) => !known.includes(name));
 if (unknown) {
   console.error(`There is no suite "${unknown}". The suites: ${known.join(', ')}.`);

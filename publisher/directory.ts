@@ -4,6 +4,7 @@ import {codeOf, messageOf, MusterError} from '../common/errors.ts';
 import {renameOverSync} from '../common/rename.ts';
 import {CHANGES_FOLDER, DETAILS_FOLDER} from '../protocol/published.ts';
 import {gzipOf, type Part, textPart} from './gzip-parts.ts';
+import {LinkedVersions, supportsLinks, VERSIONS_FOLDER} from './linked-versions.ts';
 import {versionStamp} from './version-stamp.ts';
 
 const TEMPORARY_FOLDER = '.tmp';
@@ -19,23 +20,30 @@ const FAILURE_CODES: Record<string, string> = {
 export class Directory {
   readonly path: string;
   bytesWritten = 0;
-  isInMemory = false;
+  readonly #temporary: string;
+  /** Undefined where there is no disk to spare, or no links to do it with. */
+  #links: LinkedVersions | undefined;
 
   constructor(path: string) {
     this.path = path;
+    this.#temporary = join(path, TEMPORARY_FOLDER, String(process.pid));
   }
 
-  /** Makes the folders, and clears away what a killed publisher left half-written. */
+  /** Makes the folders, and repairs what a killed publisher or a power cut left half-written. */
   prepare(): void {
     this.#explainFailure(() => {
-      for (const folder of ['.', CHANGES_FOLDER, DETAILS_FOLDER, TEMPORARY_FOLDER]) {
+      for (const folder of ['.', CHANGES_FOLDER, DETAILS_FOLDER, TEMPORARY_FOLDER, VERSIONS_FOLDER]) {
         const path = join(this.path, folder);
         // nginx runs as another user, and a service's umask is often strict.
         if (fs.mkdirSync(path, {recursive: true})) fs.chmodSync(path, 0o755);
       }
       for (const name of this.list(TEMPORARY_FOLDER))
         fs.rmSync(join(this.path, TEMPORARY_FOLDER, name), {force: true});
-      this.isInMemory = isInMemory(this.path);
+      const links = new LinkedVersions(this.path);
+      links.recover(this.#temporary, (name, content) =>
+        content ? this.write(name, content) : this.remove(name),
+      );
+      this.#links = !isInMemory(this.path) && supportsLinks(this.#temporary) ? links : undefined;
     });
   }
 
@@ -54,24 +62,34 @@ export class Directory {
     return fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : undefined;
   }
 
+  /** Replaces a file that seldom changes, and its `.gz`; or neither, if there is no room for both. */
   write(name: string, content: string | Buffer): void {
-    this.writeParts(name, [textPart(content)]);
+    this.#replace(name, [textPart(content)], undefined);
   }
 
-  /** Replaces a file and its `.gz`, or neither if there is no room for both. */
+  /** Does the same for a file that changes all the time. */
   writeParts(name: string, parts: Part[]): void {
-    const path = join(this.path, name);
-    const temporary = join(this.path, TEMPORARY_FOLDER, String(process.pid));
+    this.#replace(name, parts, this.#links);
+  }
+
+  remove(name: string): void {
     this.#explainFailure(() => {
+      removePair(join(this.path, name));
+      this.#links?.forget(name);
+    });
+  }
+
+  #replace(name: string, parts: Part[], links: LinkedVersions | undefined): void {
+    const path = join(this.path, name);
+    const temporary = this.#temporary;
+    this.#explainFailure(() => {
+      const plain = parts.map((part) => part.plain);
       const gzip = gzipOf(parts);
       const stamp = versionStamp(gzip);
       try {
-        this.#writeWhole(
-          temporary,
-          parts.map(({plain}) => plain),
-          stamp,
-        );
+        this.#writeWhole(temporary, plain, stamp);
         this.#writeWhole(`${temporary}.gz`, gzip, stamp);
+        if (links) return links.publish(temporary, name);
         renameOverSync(`${temporary}.gz`, `${path}.gz`);
         renameOverSync(temporary, path);
       } catch (error) {
@@ -79,10 +97,6 @@ export class Directory {
         throw error;
       }
     });
-  }
-
-  remove(name: string): void {
-    this.#explainFailure(() => removePair(join(this.path, name)));
   }
 
   #writeWhole(path: string, parts: Buffer[], stamp: number): void {
@@ -110,7 +124,7 @@ export class Directory {
   }
 }
 
-export function isInMemory(path: string): boolean {
+function isInMemory(path: string): boolean {
   return MEMORY_FILE_SYSTEMS.includes(fs.statfsSync(path).type);
 }
 

@@ -40,10 +40,6 @@ export class Publisher {
     this.#options = options;
   }
 
-  get listBytes(): number {
-    return this.#state?.list.bytes ?? 0;
-  }
-
   /** Whether some details have no file, because the directory is nearly full. */
   get isShortOfSpace(): boolean {
     return this.#state?.details.isShortOfSpace ?? false;

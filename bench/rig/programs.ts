@@ -12,11 +12,13 @@ export async function startScript(run, name, args, env) {
   return program;
 }
 
-/** Starts `bare-http.ts`, and returns its port. */
+/** Starts `bare-http.ts`, and returns its port and process ID. */
 export async function startBareHttp(run, {directory, file} = {}) {
   const port = await freePort();
-  await startScript(run, 'bare-http.ts', directory ? [port, directory] : [port], {BENCH_FILE: file});
-  return port;
+  const {child} = await startScript(run, 'bare-http.ts', directory ? [port, directory] : [port], {
+    BENCH_FILE: file,
+  });
+  return {port, pid: child.pid};
 }
 
 /** The first `live` of a fleet's `count` servers answer every protocol. Returns their query port. */

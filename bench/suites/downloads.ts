@@ -1,7 +1,8 @@
 import {cpSync} from 'node:fs';
 import {join} from 'node:path';
 import {prepareMaster} from '../../test/helpers/master.ts';
-import {describeSetup, memoryDirectory, startFleetMaster, USUAL_SIZE} from '../rig/fleet-master.ts';
+import {scratchDirectory} from '../../test/helpers/scratch.ts';
+import {describeSetup, startFleetMaster, USUAL_SIZE} from '../rig/fleet-master.ts';
 import {atRate} from '../rig/posting.ts';
 import {startBareHttp} from '../rig/programs.ts';
 import {wrk} from '../rig/wrk.ts';
@@ -25,9 +26,9 @@ async function measure(run, size) {
   const duringChurn = async (url) => (await Promise.all([download(url), churn(SECONDS)]))[0];
 
   await churn(6);
-  const directory = memoryDirectory();
+  const directory = scratchDirectory();
   for (const name of ['list.json', 'list.json.gz', 'changes/5.json', 'changes/5.json.gz']) {
-    cpSync(join(master.directory, name), join(directory, name));
+    cpSync(join(master.directory, name), join(directory, name), {dereference: true});
   }
   const figures = [
     {what: 'List downloads', value: await duringChurn(`${master.url}/list.json`), file: 'list.json'},
@@ -61,7 +62,7 @@ async function measure(run, size) {
       target: size === USUAL_SIZE && file === 'list.json' ? {atLeast: 0.8} : undefined,
     });
   }
-  const port = await startBareHttp(run, {file: join(directory, 'list.json.gz')});
+  const {port} = await startBareHttp(run, {file: join(directory, 'list.json.gz')});
   run.report({
     name: `List downloads with no nginx, during churn, ${describeSetup({size})}`,
     value: withoutNginx,

@@ -37,7 +37,7 @@ export default async function (run) {
 }
 
 async function measureBare(run, {size, heavy, ipv6}) {
-  const port = await startBareHttp(run);
+  const {port} = await startBareHttp(run);
   const load = heartbeatLoad(run, makeFleet(size, run.seed, {heavy, ipv6}));
   const {config} = await prepareMaster(run, {
     server: {port},

@@ -22,11 +22,13 @@ export function fileServer(directory: string): (context: Context) => void {
     const path = join(directory, isGzip ? `${name}.gz` : name);
     try {
       // Details files are read on each request, since they are small and too many to keep in memory.
-      return name.startsWith(DETAILS_FOLDER) ? readVersion(path) : versions.current(path, reader);
+      const version = name.startsWith(DETAILS_FOLDER) ? readVersion(path) : versions.current(path, reader);
+      // After a power cut a file can be empty until the publisher has repaired it.
+      if (version.body.length > 0) return version;
     } catch (error) {
       if (codeOf(error) !== 'ENOENT') throw error;
-      throw name === LIST_FILE ? REFUSALS.unavailable : REFUSALS.notFound;
     }
+    throw name === LIST_FILE ? REFUSALS.unavailable : REFUSALS.notFound;
   }
 
   return (context) => {

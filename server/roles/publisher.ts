@@ -15,6 +15,17 @@ import type {RoleContext} from './role.ts';
 /** Clients take a list for stale after a minute or so, whatever the timeout is. */
 const MAX_REFRESH_MS = 30_000;
 
+/** Repairs the files after a power cut. That cannot wait for the database, which may need a repair of its own. */
+export function recoverFiles({publisher}: Settings): void {
+  const lock = new DirectoryLock(publisher.directory);
+  lock.take();
+  try {
+    new Directory(publisher.directory).prepare();
+  } finally {
+    lock.release();
+  }
+}
+
 export async function startPublisher(context: RoleContext): Promise<undefined> {
   const {settings, log, registry, metrics, repeat, onStop} = context;
   const lock = new DirectoryLock(settings.publisher.directory);
@@ -38,7 +49,7 @@ export async function startPublisher(context: RoleContext): Promise<undefined> {
   });
 
   const publisher = new Publisher({feed: registry.listFeed(), directory, fixedFiles: pageFiles(settings)});
-  const pacer = new Pacer(publisher, directory, {
+  const pacer = new Pacer(publisher, {
     refreshMs: Math.min(MAX_REFRESH_MS, (settings.server.serverTimeoutSeconds * 1000) / 2),
     onPublish: (seconds) => lagSeconds.observe(seconds),
   });

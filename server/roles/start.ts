@@ -22,6 +22,7 @@ interface RunningRole {
 
 /** Starts one role in this process. */
 export async function startRole(role: RoleName, settings: Settings, name: string): Promise<RunningRole> {
+  if (role === 'publisher') (await import('./publisher.ts')).recoverFiles(settings);
   const log = createLog(role);
   const metrics = new Metrics();
   const commitSeconds = new Histogram({

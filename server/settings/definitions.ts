@@ -76,7 +76,7 @@ export const DEFINITIONS = {
   },
   publisher: {
     directory: setting(kinds.path, 'data/www',
-      'Where the list is written. On a memory file system it is rewritten sooner.'),
+      'Where the list is written.'),
   },
   masters: {
     primary: setting(optional(kinds.masterUrl), '',

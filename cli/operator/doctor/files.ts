@@ -2,7 +2,6 @@ import {existsSync, statSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {messageOf} from '../../../common/errors.ts';
 import {CHANGES_FOLDER, DETAILS_FOLDER} from '../../../protocol/published.ts';
-import {isInMemory} from '../../../publisher/directory.ts';
 import {BANS_FILE, isInForce, readBans} from '../../../server/access/bans.ts';
 import {openCountries} from '../../../server/access/countries.ts';
 import {readKeys, WHITELIST_FILE} from '../../../server/access/whitelist.ts';
@@ -88,9 +87,5 @@ function checkListFolder(directory: string): Finding[] {
     const remedy = `Unless nginx's user gets in through the group, run: chmod o+x ${shellWord(path)}`;
     return [warning('list folder', `other users, such as nginx's, cannot enter ${path}`, remedy)];
   }
-  if (isInMemory(directory)) return [ok('list folder', `${directory} is in memory`)];
-  const remedy = 'For a busy master, set [PUBLISHER] directory to a memory file system, such as /run/muster.';
-  return [
-    warning('list folder', `${directory} is on a disk, where a long list is rewritten less often`, remedy),
-  ];
+  return [ok('list folder', `nginx can enter ${directory}`)];
 }
