@@ -36,6 +36,10 @@ CREATE TABLE IF NOT EXISTS muster_servers (
   primaryEpoch VARCHAR(64) NOT NULL DEFAULT '',
   -- Empty unless the server is Unlisted.
   joinCode VARCHAR(8) NOT NULL DEFAULT '',
+  -- The Hostname that the server asked for and how it was verified, as JSON or empty.
+  nameClaim VARCHAR(512) NOT NULL DEFAULT '',
+  -- 1 if liveFields holds the server's name, map and the like, and not only its counts.
+  describedByAnswers SMALLINT NOT NULL DEFAULT 0,
   -- These are plain indexes, written in the one syntax that MySQL and SQLite share.
   UNIQUE (id, endpoint),
   UNIQUE (joinCode, endpoint),

@@ -5,7 +5,7 @@ import {normalizeIP, parseRange} from '../../protocol/ip.ts';
 import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
 import {quote} from '../../protocol/text.ts';
 import {senderOf} from '../model/endpoint.ts';
-import type {Posted} from '../model/server.ts';
+import type {Posted, Server} from '../model/server.ts';
 import {badFile, readJsonArrayFile} from '../text-file.ts';
 
 export const BANS_FILE = 'bans.json';
@@ -126,9 +126,13 @@ function prefixKey(ip: string): (bits: number) => string {
 }
 
 /** A ban on a port covers all its rooms. */
-export function banOfServer(bans: BanList, {endpoint, id, listing}: Posted): Ban | undefined {
+export function banOfServer(
+  bans: BanList,
+  {endpoint, id, listing, check}: Posted & Partial<Server>,
+): Ban | undefined {
+  const port = check?.liveFields?.Port ?? listing.Port ?? 0;
   let ban = bans.ofServer(endpoint, id);
   for (const ip of new Set([senderOf(endpoint), listing.IP]))
-    if (ip) ban ??= bans.ofServer(formatEndpoint(ip, listing.Port ?? 0), id) ?? bans.ofAddress(ip);
+    if (ip) ban ??= bans.ofServer(formatEndpoint(ip, port), id) ?? bans.ofAddress(ip);
   return ban;
 }

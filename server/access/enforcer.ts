@@ -1,3 +1,4 @@
+import {afterBan, afterKeyRevoked} from '../model/lifecycle.ts';
 import type {Server} from '../model/server.ts';
 import type {Registry} from '../registry/registry.ts';
 import {HAS_KEY} from '../registry/rows.ts';
@@ -18,13 +19,13 @@ export function enforcer(files: AccessFiles, registry: Registry): () => Promise<
     if (bans !== applied.bans && !bans.isEmpty) {
       const isBanned = (server: Server): boolean => banOfServer(bans, server) !== undefined;
       const banned = (await registry.servers('1')).filter(isBanned);
-      await registry.change(banned, (server) => (isBanned(server) ? undefined : server));
+      await registry.change(banned, (server, now) => (isBanned(server) ? afterBan(server, now) : server));
     }
     if (whitelist !== applied.whitelist) {
       const isRevoked = ({keyHash}: Server): boolean => keyHash !== undefined && !whitelist.hasHash(keyHash);
       const revoked = (await registry.servers(HAS_KEY)).filter(isRevoked);
-      await registry.change(revoked, (server) =>
-        isRevoked(server) ? {...server, keyHash: undefined} : server,
+      await registry.change(revoked, (server, now) =>
+        isRevoked(server) ? afterKeyRevoked(server, now) : server,
       );
     }
     applied = {whitelist, bans};

@@ -5,6 +5,7 @@ import {isChecked} from '../model/lifecycle.ts';
 import {type Check, type Server, targetOf} from '../model/server.ts';
 import type {ServerSink} from '../registry/server-feed.ts';
 import {FAMILIES, type Family, findCutOff} from './cut-off.ts';
+import {describedBy} from './described.ts';
 import type {ProbeResult, ProbeTarget} from './probe.ts';
 import {isOwnShare} from './share.ts';
 import {isAnotherServersAnswer, isSameTarget, toWatched, type Watched} from './watched.ts';
@@ -62,6 +63,8 @@ export class Checker implements ServerSink {
     if (!target) return;
     const watched = this.#watched.get(endpoint) ?? this.#watch(toWatched(server, target));
     watched.stored = server.check;
+    watched.hostname = target.hostname;
+    watched.isDescribedByAnswers = server.isDescribedByAnswers;
     if (server.lifetime === 'leaving') this.#leaving.add(watched);
     else this.#leaving.delete(watched);
   }
@@ -161,7 +164,7 @@ export class Checker implements ServerSink {
   #probe(server: Watched, attempts: number): Promise<ProbeResult> {
     const {probe, intervalMs} = this.#options;
     if (!server.isRoom || attempts > 1) return probe(server, attempts);
-    const key = `${server.host} ${server.port} ${server.protocol}`;
+    const key = `${server.host} ${server.port} ${server.protocol} ${server.hostname}`;
     const recent = this.#roomProbes.get(key);
     if (recent && server.askedMs - recent.askedMs < intervalMs / 2) return recent.result;
     const result = probe(server, attempts);
@@ -174,8 +177,10 @@ export class Checker implements ServerSink {
     if (result.kind === 'answered' && !isAnotherServersAnswer(server, result.info?.Port, this.#watched)) {
       server.failures = 0;
       server.hasStatedOwnPort ||= result.info?.Port === server.gamePort;
+      const {info, liveFields: counts} = result;
+      const liveFields = server.isDescribedByAnswers && info ? {...describedBy(info), ...counts} : counts;
       // The counts in an answer are those of the whole process, and not of one of its rooms.
-      this.#decide(server, {status: 'online', liveFields: server.isRoom ? undefined : result.liveFields});
+      this.#decide(server, {status: 'online', liveFields: server.isRoom ? undefined : liveFields});
     } else if (this.#cutOff.includes(server.family)) {
       // Failures do not add up meanwhile, or the servers that are asked last after the repair would go offline.
       server.failures = 1;
@@ -187,7 +192,8 @@ export class Checker implements ServerSink {
   #decide(server: Watched, {status, liveFields}: Omit<Check, 'targetVersion'>): void {
     const latest = this.#unsaved.get(server) ?? server.stored;
     const hasLeft = status === 'offline' && this.#leaving.has(server);
-    if (latest.status === status && isDeepStrictEqual(latest.liveFields, liveFields) && !hasLeft) return;
+    const saysNothingNew = status === 'offline' || isDeepStrictEqual(latest.liveFields, liveFields);
+    if (latest.status === status && saysNothingNew && !hasLeft) return;
     this.#unsaved.set(server, {targetVersion: server.stored.targetVersion, status, liveFields});
   }
 }

@@ -10,6 +10,7 @@ export interface Watched extends ProbeTarget {
   neighbourhood: string;
   gamePort: number | undefined;
   isRoom: boolean;
+  isDescribedByAnswers?: boolean | undefined;
   /** The verdict that the database has. */
   stored: Check;
   /** Whether an answer has named this very server's port as its game port. */
@@ -54,6 +55,8 @@ export function isAnotherServersAnswer(
   stated: number | undefined,
   all: Map<string, Watched>,
 ): boolean {
+  // For such a server, the answers are what says which game port it has.
+  if (server.isDescribedByAnswers) return false;
   if (stated === undefined || stated === server.gamePort) return false;
   return server.hasStatedOwnPort || all.get(formatEndpoint(server.host, stated))?.port === server.port;
 }

@@ -8,6 +8,7 @@ import type {AccessFiles} from '../access/access-files.ts';
 import {type Ban, banOfServer} from '../access/bans.ts';
 import type {CountryOf} from '../access/countries.ts';
 import {endpointOf} from '../model/endpoint.ts';
+import type {Location, NameClaim} from '../model/host-name.ts';
 import type {Listing, Posted, ShutdownPost, StatusPost} from '../model/server.ts';
 import type {Settings} from '../settings/definitions.ts';
 
@@ -44,7 +45,7 @@ export class Admission {
 
   /** Throws a `Refusal` for an address that may not list anything. */
   sender(ip: string): Sender {
-    const range = this.#settings.allowPrivateIPs ? undefined : specialRange(ip);
+    const range = this.#forbiddenRange(ip);
     if (range !== undefined) {
       throw new Refusal(
         'address_not_allowed',
@@ -80,6 +81,8 @@ export class Admission {
       known.id ?? serverId(fields.HideAddress ? `${endpoint} ${this.#salt}` : endpoint, secret, room);
     const {ip, site = id, network = id, isHosting = false} = sender ?? {};
     const details = heartbeat.details && JSON.stringify(heartbeat.details);
+    const Country = ip && this.#countryOf(ip);
+    const isCopy = known.lifetime === 'copy';
     const server: Posted = {
       endpoint,
       id,
@@ -90,11 +93,12 @@ export class Admission {
       keyHash: apiKey === undefined ? undefined : this.#access.whitelist.hashOf(apiKey),
       isOfficialOnPrimary: false,
       lifetime: LIFETIMES[heartbeat.event],
+      nameClaim: ip && !isCopy ? claimOf(ip, heartbeat, Country) : undefined,
       ...known,
-      listing: {IP: ip, ...fields, Hostname: undefined, Country: ip && this.#countryOf(ip), ...known.listing},
+      listing: {IP: ip, ...fields, Hostname: isCopy ? fields.Hostname : undefined, Country, ...known.listing},
     };
     // The address is looked up again, since it may have been banned while the body was on its way.
-    refuseIfBanned(banOfServer(this.#access.bans, server));
+    this.refuseIfBanned(server);
     return {
       server,
       details,
@@ -103,6 +107,37 @@ export class Admission {
       bytes: JSON.stringify(server.listing).length + (details?.length ?? 0),
     };
   }
+
+  /** Those of a name's addresses at which a server may be listed. Throws a `Refusal` if any of them is banned. */
+  locate(server: Posted, Hostname: string, addresses: string[]): Location[] {
+    for (const IP of addresses) this.refuseIfBanned({...server, listing: {...server.listing, IP, Hostname}});
+    return addresses
+      .filter((ip) => !this.#forbiddenRange(ip))
+      .map((IP) => ({IP, Country: this.#countryOf(IP)}));
+  }
+
+  refuseIfBanned(server: Posted): void {
+    refuseIfBanned(banOfServer(this.#access.bans, server));
+  }
+
+  #forbiddenRange(ip: string): string | undefined {
+    return this.#settings.allowPrivateIPs ? undefined : specialRange(ip);
+  }
+}
+
+/** The name that a heartbeat asks to be listed under. A name would give a hidden address away. */
+export function claimedName({fields}: StatusHeartbeat): string | undefined {
+  return fields.HideAddress ? undefined : fields.Hostname;
+}
+
+function claimOf(ip: string, heartbeat: StatusHeartbeat, senderCountry?: string): NameClaim | undefined {
+  const hostname = claimedName(heartbeat);
+  if (hostname === undefined) return undefined;
+  return {
+    hostname,
+    ownerId: serverId(endpointOf(ip, {port: heartbeat.port}), heartbeat.secret),
+    senderCountry,
+  };
 }
 
 /** The revision is made from the content, so that it is the same on every master and in every Epoch. */

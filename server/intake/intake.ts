@@ -1,9 +1,13 @@
 import type {Heartbeat, StatusHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal, type SuccessReply, type Warning} from '../../protocol/reply.ts';
+import {endpointOf} from '../model/endpoint.ts';
+import type {NameFinding} from '../model/host-name.ts';
 import type {Posted} from '../model/server.ts';
+import type {NameLookups, NameRecords} from '../names/lookups.ts';
+import {verifyName} from '../names/verify.ts';
 import type {Cap} from '../registry/capacity.ts';
 import type {Registry} from '../registry/registry.ts';
-import type {Admission, Known, Sender} from './admission.ts';
+import {type Admission, claimedName, type Known, type Sender} from './admission.ts';
 import {unreachable} from './unreachable.ts';
 
 const UNKNOWN_KEY: Warning = {
@@ -15,8 +19,12 @@ const UNKNOWN_KEY: Warning = {
 export class Intake {
   readonly #admission: Admission;
   readonly #registry: Registry;
+  readonly #lookups: NameLookups;
+  /** By endpoint, the posts that wait for DNS. A later post, such as a shutdown, must not overtake them. */
+  readonly #waiting = new Map<string, Promise<unknown>>();
 
-  constructor(admission: Admission, registry: Registry) {
+  constructor(admission: Admission, registry: Registry, lookups: NameLookups) {
+    this.#lookups = lookups;
     this.#admission = admission;
     this.#registry = registry;
   }
@@ -28,29 +36,50 @@ export class Intake {
 
   /** Resolves after the commit. */
   async take(sender: Sender, heartbeat: Heartbeat): Promise<SuccessReply> {
+    const records = await this.#lookUpInTurn(sender, heartbeat);
     if (heartbeat.event === 'shutdown') {
       const outcome = await this.#registry.post(this.#admission.shutdown(sender, heartbeat));
       if (outcome.kind === 'reserved') throw notOwner(outcome.waitMs);
       return this.#success([]);
     }
-    return this.takeStatus(sender, heartbeat);
+    return this.takeStatus(sender, heartbeat, {}, records);
   }
 
-  /** Only the copy of a server that hides its address has no `sender`. */
+  /** Only the copy of a server that hides its address has no `sender`. `records` are those of its `Hostname`. */
   async takeStatus(
     sender: Sender | undefined,
     heartbeat: StatusHeartbeat,
     known?: Known,
+    records?: NameRecords,
   ): Promise<SuccessReply> {
     const post = this.#admission.post(sender, heartbeat, known);
+    const claim = post.server.nameClaim;
+    if (claim && records) post.nameFinding = verifyName(post.server, claim, records, this.#admission);
     const outcome = await this.#registry.post(post);
     if (outcome.kind === 'refused') throw capRefusal(outcome.cap, post.server);
     if (outcome.kind === 'reserved') throw notOwner(outcome.waitMs);
     const warnings = [...heartbeat.warnings];
     if (heartbeat.apiKey !== undefined && post.server.keyHash === undefined) warnings.push(UNKNOWN_KEY);
+    if (claim && outcome.kind === 'listed' && !outcome.server.listing.Hostname)
+      warnings.push(unverified(claim.hostname, post.nameFinding));
     if (outcome.kind === 'listed' && outcome.server.check.status === 'offline')
-      warnings.push(unreachable(post.server.listing));
+      warnings.push(unreachable(outcome.server.listing));
     return this.#success(warnings, outcome.kind === 'listed' ? outcome.server.joinCode : undefined);
+  }
+
+  async #lookUpInTurn(sender: Sender, heartbeat: Heartbeat): Promise<NameRecords | undefined> {
+    const endpoint = endpointOf(sender.ip, heartbeat);
+    const hostname = heartbeat.event === 'shutdown' ? undefined : claimedName(heartbeat);
+    const earlier = this.#waiting.get(endpoint);
+    if (!hostname && !earlier) return undefined;
+    const turn = Promise.all([
+      hostname ? this.#lookups.lookUpForPost(hostname, sender.site) : undefined,
+      earlier,
+    ]);
+    this.#waiting.set(endpoint, turn);
+    const [records] = await turn;
+    if (this.#waiting.get(endpoint) === turn) this.#waiting.delete(endpoint);
+    return records;
   }
 
   #success(warnings: Warning[], joinCode?: string): SuccessReply {
@@ -63,7 +92,21 @@ export class Intake {
   }
 }
 
+function unverified(hostname: string, finding: NameFinding | undefined): Warning {
+  const reason =
+    finding?.kind === 'refuted' ? finding.reason : 'The master has no answer from DNS yet, and keeps asking.';
+  return {
+    code: 'hostname_unverified',
+    message: `The server is listed without the Hostname ${hostname}. ${reason}`,
+  };
+}
+
 function notOwner(waitMs: number): Refusal {
+  if (waitMs === Infinity)
+    return new Refusal(
+      'not_owner',
+      "This master's operator tracks the server at this address and Port, so no post can change it.",
+    );
   const seconds = Math.ceil(waitMs / 1000);
   const message =
     'A server at this address, Port and Room was posted with another Secret, and only that Secret may change or remove it. ' +

@@ -15,7 +15,17 @@ const RANKING_FIELDS: string[] = ['ID', ...ADDRESS_FIELDS, 'HideAddress', 'IsOff
 export function shownServers(sameId: Server[]): Server[] {
   const trusted = sameId.some(isOfficial) ? sameId.filter(isOfficial) : sameId;
   const hiding = trusted.filter(({listing}) => listing.HideAddress);
-  return (hiding.length > 0 ? hiding : trusted).toSorted(byBestAddress);
+  return withoutRepeats((hiding.length > 0 ? hiding : trusted).toSorted(byBestAddress));
+}
+
+/** A host name can lead several senders, and a copy, to one address. It is shown once, and as it was posted here. */
+function withoutRepeats(servers: Server[]): Server[] {
+  const byAddress = Map.groupBy(servers, ({endpoint, listing: {IP, Port}}) =>
+    IP ? `${IP} ${Port}` : endpoint,
+  );
+  return [...byAddress.values()].flatMap(
+    (same) => same.find(({lifetime}) => lifetime !== 'copy') ?? same.slice(0, 1),
+  );
 }
 
 /** Sorts online first, then IPv4, then the newest, since a server that moved leaves its old address behind. */

@@ -1,6 +1,7 @@
 // Every rule on when a server is listed, hidden, kept or removed. docs/architecture.md has them as a table.
 // Each function whose name starts with "after" gives the server as it is then, or undefined if it is removed.
 import type {CheckStatus} from '../../protocol/list.ts';
+import {type NameClaim, type NameFinding, withClaim} from './host-name.ts';
 import {
   type Check,
   isListed,
@@ -17,11 +18,13 @@ const KEPT_BY_ANSWERS_MS: Record<Lifetime, number> = {
   event: DAY_MS,
   ended: DAY_MS,
   copy: 36_500 * DAY_MS,
+  tracked: 0,
   leaving: 0,
   stopped: 0,
 };
 export const LONG_MATCH_MS = 60 * 60_000;
 const KEEP_PROBING_AFTER_DELISTING_MS = 10 * 60_000;
+const KEEP_UNANSWERED_NAME_MS = 60 * 60_000;
 /** This is less than a timeout, so that a server that restarts with a new Secret is back within one. */
 const OWNERSHIP_TIMEOUTS = 0.75;
 
@@ -37,6 +40,7 @@ export interface Circumstances {
 
 /** For how much longer a server is reserved for its Secret, against a post with the ID `id`. 0 means not at all. */
 export function reservedForMs(server: Server, id: string | undefined, now: Circumstances): number {
+  if (server.lifetime === 'tracked') return Infinity;
   if (!server.hasSecret || server.id === id || !isListed(server)) return 0;
   return Math.max(0, server.postedMs + OWNERSHIP_TIMEOUTS * now.timeoutMs - now.nowMs);
 }
@@ -80,8 +84,86 @@ function keptByAnswersMs(server: Posted): number {
   return answersForItself(server) ? KEPT_BY_ANSWERS_MS[server.lifetime] : 0;
 }
 
+/** A post as it is listed, given what is known of its name. With no new answer, the server's last proof holds. */
+export function namedPost(
+  server: Server | undefined,
+  post: Posted,
+  finding: NameFinding | undefined,
+): Posted {
+  const claim = post.nameClaim;
+  if (!claim) return post;
+  if (finding?.kind === 'verified') return verified(post, claim, finding, server?.listing.IP);
+  const last = server?.id === post.id ? server.nameClaim : undefined;
+  const isStillProven =
+    last?.hostname === claim.hostname && (last.proof !== 'key' || post.keyHash !== undefined);
+  return isStillProven && finding?.kind !== 'refuted' ? withClaim(post, last, server?.listing) : post;
+}
+
+/** A lookup between posts. */
+export function afterLookup(server: Server, finding: NameFinding, now: Circumstances): Server {
+  const claim = server.nameClaim;
+  if (!claim) return server;
+  if (finding.kind === 'verified')
+    return moved(server, verified(server, claim, finding, server.listing.IP), now);
+  if (!claim.proof) return server;
+  const {unansweredSinceMs = now.nowMs} = claim;
+  if (finding.kind === 'unanswered' && now.nowMs - unansweredSinceMs < KEEP_UNANSWERED_NAME_MS)
+    return {...server, nameClaim: {...claim, unansweredSinceMs}};
+  return unnamed(server, claim, now);
+}
+
+export function afterKeyRevoked(server: Server, now: Circumstances): Server {
+  const claim = server.nameClaim;
+  return {...(claim?.proof === 'key' ? unnamed(server, claim, now) : server), keyHash: undefined};
+}
+
+/** A tracked server cannot post itself back when its ban ends, so it is only hidden. */
+export function afterBan(server: Server, {nowMs}: Circumstances): Server | undefined {
+  return server.lifetime === 'tracked' ? {...server, hiddenMs: server.hiddenMs ?? nowMs} : undefined;
+}
+
+/** A review found no ban on the server. One that is tracked never posts, so it counts as seen while it answers. */
+export function afterReview(server: Server, {nowMs}: Circumstances): Server {
+  if (server.lifetime !== 'tracked') return server;
+  return {
+    ...server,
+    hiddenMs: undefined,
+    postedMs: server.check.status === 'online' ? nowMs : server.postedMs,
+  };
+}
+
+/** A name with several addresses keeps the server at `lastIP` while that is one of them. */
+function verified<One extends Posted>(
+  server: One,
+  claim: NameClaim,
+  {proof, locations}: NameFinding & {kind: 'verified'},
+  lastIP: string | undefined,
+): One {
+  const location = locations.find(({IP}) => IP === lastIP) ?? locations[0];
+  return withClaim(server, {...claim, proof, unansweredSinceMs: undefined}, location);
+}
+
+function unnamed(server: Server, claim: NameClaim, now: Circumstances): Server {
+  return moved(server, withClaim(server, {...claim, proof: undefined, unansweredSinceMs: undefined}), now);
+}
+
+function moved(before: Server, after: Server, now: Circumstances): Server {
+  if (hasSameTarget(before, after) || !canBeAsked(after)) return after;
+  const liveFields = lastDescription(before);
+  return {...after, check: {targetVersion: now.nextVersion, status: 'pending', liveFields}};
+}
+
+/** A server that its answers describe keeps its last name and map while there is no answer, but not its counts. */
+function lastDescription({isDescribedByAnswers, check}: Server): Check['liveFields'] {
+  if (!isDescribedByAnswers || !check.liveFields) return undefined;
+  const description = {...check.liveFields};
+  delete description.Players;
+  delete description.Bots;
+  return description;
+}
+
 export function outranksCopy(server: Server): boolean {
-  return server.lifetime === 'stopped' || (server.lifetime !== 'copy' && isListed(server));
+  return ['stopped', 'tracked'].includes(server.lifetime) || (server.lifetime !== 'copy' && isListed(server));
 }
 
 /**
@@ -90,7 +172,8 @@ export function outranksCopy(server: Server): boolean {
  * answers keep it only for as long as a match can be expected to last.
  */
 export function afterSharingQueryPort(server: Server, other: Server): Server {
-  const isShared = hasSameTarget(server, other) && server.listing.Port !== other.listing.Port;
+  const isShared =
+    server.site === other.site && hasSameTarget(server, other) && server.listing.Port !== other.listing.Port;
   if (!isShared || !isListed(other) || other.postedMs === server.postedMs) return server;
   const isFollowed = other.postedMs > server.postedMs;
   if (server.lifetime === 'ended' && (isFollowed || other.lifetime !== 'ended'))
@@ -123,18 +206,20 @@ export function afterPrimaryLacksIt(server: Server, primaryEpoch: string): Serve
 }
 
 export function isChecked(server: Server | undefined): server is Server {
+  if (server?.lifetime === 'tracked') return isListed(server);
   return server !== undefined && server.lifetime !== 'stopped' && canBeAsked(server);
 }
 
 export function afterCheck(server: Server, check: Check, now: Circumstances): Server | undefined {
   if (!isChecked(server) || check.targetVersion !== server.check.targetVersion) return server;
   if (server.lifetime === 'leaving' && check.status === 'offline') return afterShutdown(server, now);
-  return {...server, check, hiddenMs: check.status === 'online' ? undefined : server.hiddenMs};
+  if (check.status === 'online') return {...server, check, hiddenMs: undefined};
+  return {...server, check: {...check, liveFields: lastDescription(server)}};
 }
 
 export function afterTimePassed(server: Server, {nowMs, timeoutMs}: Circumstances): Server | undefined {
   const silenceMs = nowMs - server.postedMs;
-  if (silenceMs < timeoutMs) return server;
+  if (silenceMs < timeoutMs || server.lifetime === 'tracked') return server;
   if (silenceMs >= server.keptByAnswersMs) return undefined;
   if (server.check.status !== 'offline') return server;
   if (server.hiddenMs === undefined) return {...server, hiddenMs: nowMs};
@@ -153,6 +238,7 @@ export function afterUnwatchedTime(server: Server, gapMs: number): Server {
 
 /** Whether a server is removed to make room for a newcomer, when its address or the whole list is full. */
 export function givesWay(server: Server, {nowMs, timeoutMs}: Circumstances): boolean {
+  if (server.lifetime === 'tracked') return false;
   if (!isListed(server)) return true;
   const isOver =
     server.lifetime === 'ended' || (server.lifetime === 'event' && nowMs - server.postedMs >= timeoutMs);

@@ -1,6 +1,7 @@
 import type {Counts, ListedFields} from '../../protocol/fields.ts';
 import type {CheckStatus, ListEntry} from '../../protocol/list.ts';
 import {isQueryProtocol, type QueryProtocol, transportOf} from '../../protocol/query-protocols.ts';
+import type {NameClaim, NameFinding} from './host-name.ts';
 
 /** The fields that a server posted, and what the master knows from its address. */
 export type Listing = Omit<ListedFields, 'QueryProtocol'> &
@@ -16,10 +17,20 @@ export type Lifetime =
   | 'ended'
   /** It was taken from the primary's list. */
   | 'copy'
+  /** The operator added it with `muster track`. */
+  | 'tracked'
   /** A `shutdown` came without its Secret, and the checker is finding out whether it has gone. */
   | 'leaving'
   /** It has shut down, and is remembered so that a stale copy cannot bring it back. */
   | 'stopped';
+
+/** What the answers of a server that `isDescribedByAnswers` tell the list, besides its counts. */
+// prettier-ignore
+export const DESCRIBING_FIELDS = [
+  'Port', 'Name', 'Game', 'Version', 'Map', 'Mode', 'Region', 'HasPassword', 'Description', 'Tags', 'Custom',
+] as const;
+
+export type LiveFields = Counts & Partial<Pick<ListedFields, (typeof DESCRIBING_FIELDS)[number]>>;
 
 /** What the checker found out. */
 export interface Check {
@@ -27,7 +38,7 @@ export interface Check {
   targetVersion: number;
   status: CheckStatus;
   /** What the server's last answer said, which the list shows in place of the posted values. */
-  liveFields?: Counts | undefined;
+  liveFields?: LiveFields | undefined;
 }
 
 /** One game server at one address. Servers that share an `id` are listed as one entry. */
@@ -40,6 +51,10 @@ export interface Server {
   site: string;
   network: string;
   listing: Listing;
+  /** A copy has none, since the primary has verified its name. */
+  nameClaim?: NameClaim | undefined;
+  /** Whether the checker keeps its name, map and the like current, and not only its counts. */
+  isDescribedByAnswers?: boolean;
   detailsRevision?: number | undefined;
   /** A hash of the whitelisted key that it posted. */
   keyHash?: string | undefined;
@@ -67,6 +82,8 @@ export interface StatusPost {
   details?: string | undefined;
   /** Its status if it cannot be asked. Default: online. */
   assumedStatus?: CheckStatus | undefined;
+  /** Undefined if it claims no name, or the name has not been looked up yet. */
+  nameFinding?: NameFinding | undefined;
   /** Whether its address is in `hostingRanges`. */
   isHosting: boolean;
   /** About how much there is to store. */
@@ -92,10 +109,10 @@ export function isPublished(server: Server | undefined): server is Server {
 /** What the checker asks; nothing if the server cannot be asked. */
 export function targetOf({
   listing,
-}: Posted): {host: string; port: number; protocol: QueryProtocol} | undefined {
+}: Posted): {host: string; port: number; protocol: QueryProtocol; hostname?: string} | undefined {
   const {IP: host, SQPPort: port, QueryProtocol: protocol} = listing;
   return host && port && isQueryProtocol(protocol) && transportOf(protocol) !== 'none'
-    ? {host, port, protocol}
+    ? {host, port, protocol, hostname: listing.Hostname}
     : undefined;
 }
 

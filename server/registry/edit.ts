@@ -161,5 +161,7 @@ function touchedEntries({before, after}: Change): string[] {
 
 function concernsChecker({before, after}: Change): boolean {
   if (!isChecked(before) || !isChecked(after)) return isChecked(before) !== isChecked(after);
+  if (before.listing.Hostname !== after.listing.Hostname) return true;
+  if (Boolean(before.isDescribedByAnswers) !== Boolean(after.isDescribedByAnswers)) return true;
   return before.check !== after.check || (before.lifetime === 'leaving') !== (after.lifetime === 'leaving');
 }

@@ -1,6 +1,7 @@
 import type {Statement} from '../database/driver.ts';
 import {afterUnwatchedTime} from '../model/lifecycle.ts';
 import type {Edit} from './edit.ts';
+import {IS_TRACKED} from './rows.ts';
 
 const KEEP_FEED_MS = 2 * 60_000;
 
@@ -11,7 +12,7 @@ export function sweepIntervalMs(timeoutMs: number): number {
 
 /** The condition for servers whose time may be up. It scans the table, so it is used before the lock is taken. */
 export function mayBeOverdue(nowMs: number, timeoutMs: number): Statement {
-  const condition = "postedMs <= ? AND (status = 'offline' OR postedMs + keptByAnswersMs <= ?)";
+  const condition = `postedMs <= ? AND (status = 'offline' OR postedMs + keptByAnswersMs <= ?) AND NOT (${IS_TRACKED})`;
   return [condition, nowMs - timeoutMs, nowMs];
 }
 

@@ -3,6 +3,7 @@ import {
   afterSharingQueryPort,
   afterShutdown,
   afterUnprovenShutdown,
+  namedPost,
   reservedForMs,
 } from '../model/lifecycle.ts';
 import {type Post, type Server, type ShutdownPost, type StatusPost, targetOf} from '../model/server.ts';
@@ -14,7 +15,7 @@ export type Outcome =
   | {kind: 'listed'; server: Server}
   | {kind: 'removed'}
   | {kind: 'refused'; cap: Cap}
-  /** The server belongs to another Secret, for `waitMs` more unless that posts again. */
+  /** The server belongs to another Secret, for `waitMs` more unless that posts again. Infinity if it is tracked. */
   | {kind: 'reserved'; waitMs: number};
 
 export function endpointOfPost(post: Post): string {
@@ -43,7 +44,7 @@ function applyShutdown(edit: Edit, {shutdown: {endpoint, id}}: ShutdownPost): Ou
   const server = edit.get(endpoint);
   const waitMs = server ? reservedForMs(server, id, edit.now) : 0;
   if (waitMs === 0) edit.apply(endpoint, afterShutdown);
-  else if (id === undefined) edit.apply(endpoint, afterUnprovenShutdown);
+  else if (id === undefined && waitMs < Infinity) edit.apply(endpoint, afterUnprovenShutdown);
   return waitMs === 0 ? {kind: 'removed'} : {kind: 'reserved', waitMs};
 }
 
@@ -55,12 +56,18 @@ async function applyStatus(
 ): Promise<Outcome> {
   const {endpoint, id, lifetime, detailsRevision} = post.server;
   const current = edit.get(endpoint);
-  // The primary has already decided whose a copy is.
-  const waitMs = current && lifetime !== 'copy' ? reservedForMs(current, id, edit.now) : 0;
+  // The primary has already decided whose a copy is, and the operator's word goes before any Secret or cap.
+  const isTracked = lifetime === 'tracked';
+  const waitMs = current && lifetime !== 'copy' && !isTracked ? reservedForMs(current, id, edit.now) : 0;
   if (waitMs > 0) return {kind: 'reserved', waitMs};
-  const cap = current ? undefined : await capacity.makeRoom(post);
+  const cap = current || isTracked ? undefined : await capacity.makeRoom(post);
   if (cap) return {kind: 'refused', cap};
-  const server = afterPost(current, post.server, edit.now, post.assumedStatus);
+  const server = afterPost(
+    current,
+    namedPost(current, post.server, post.nameFinding),
+    edit.now,
+    post.assumedStatus,
+  );
   if (server.listing.Unlisted) server.joinCode ??= await joinCodes.of(id, current);
   // A copy may count on details that another post has replaced since.
   if (post.details === undefined && server.detailsRevision !== current?.detailsRevision)

@@ -1,14 +1,14 @@
 // How a server is stored. schema.sql explains the columns.
-import type {Counts} from '../../protocol/fields.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
+import type {NameClaim} from '../model/host-name.ts';
 import {LONG_MATCH_MS} from '../model/lifecycle.ts';
-import type {Lifetime, Listing, Server} from '../model/server.ts';
+import type {Lifetime, Listing, LiveFields, Server} from '../model/server.ts';
 
 // prettier-ignore
 export const SERVER_COLUMNS = [
   'id', 'site', 'network', 'listing', 'detailsRevision', 'keyHash', 'markedByPrimary', 'lifetime',
   'hiddenMs', 'queryProtocol', 'queryPort', 'targetStep', 'status', 'liveFields',
-  'hasSecret', 'keptByAnswersMs', 'primaryEpoch', 'joinCode',
+  'hasSecret', 'keptByAnswersMs', 'primaryEpoch', 'joinCode', 'nameClaim', 'describedByAnswers',
 ] as const satisfies (keyof Row)[];
 
 /** A row of `muster_servers`, joined with its row of `muster_last_posts`. */
@@ -33,6 +33,8 @@ export interface Row {
   keptByAnswersMs: number;
   primaryEpoch: string;
   joinCode: string;
+  nameClaim: string;
+  describedByAnswers: number;
 }
 
 /** `hint` is an index hint, in a comment that only MySQL reads. */
@@ -44,7 +46,9 @@ export function selectServers(condition: string, hint = ''): string {
 /** Conditions that narrow a search. The lifecycle still decides on each server that is found. */
 export const IS_PUBLISHED = "hiddenMs = 0 AND joinCode = ''";
 export const HAS_KEY = "keyHash <> ''";
-export const MAY_GIVE_WAY = `(hiddenMs > 0 OR (lifetime IN ('event', 'ended') AND keptByAnswersMs <= ${LONG_MATCH_MS})
+export const IS_TRACKED = "lifetime = 'tracked'";
+export const IS_NAMED_OR_TRACKED = `nameClaim <> '' OR ${IS_TRACKED}`;
+export const MAY_GIVE_WAY = `NOT (${IS_TRACKED}) AND (hiddenMs > 0 OR (lifetime IN ('event', 'ended') AND keptByAnswersMs <= ${LONG_MATCH_MS})
   OR (status = 'offline' AND keyHash = '' AND markedByPrimary = 0))`;
 
 export function encode(server: Server): Row {
@@ -70,6 +74,8 @@ export function encode(server: Server): Row {
     keptByAnswersMs: server.keptByAnswersMs,
     primaryEpoch: server.primaryEpoch ?? '',
     joinCode: server.joinCode ?? '',
+    nameClaim: server.nameClaim ? JSON.stringify(server.nameClaim) : '',
+    describedByAnswers: server.isDescribedByAnswers ? 1 : 0,
   };
 }
 
@@ -90,10 +96,12 @@ export function decode(row: Row): Server {
     keptByAnswersMs: row.keptByAnswersMs,
     hiddenMs: row.hiddenMs || undefined,
     joinCode: row.joinCode || undefined,
+    nameClaim: row.nameClaim ? (JSON.parse(row.nameClaim) as NameClaim) : undefined,
+    isDescribedByAnswers: row.describedByAnswers !== 0,
     check: {
       targetVersion: row.targetStep,
       status: row.status,
-      liveFields: row.liveFields ? (JSON.parse(row.liveFields) as Counts) : undefined,
+      liveFields: row.liveFields ? (JSON.parse(row.liveFields) as LiveFields) : undefined,
     },
   };
 }

@@ -10,6 +10,8 @@ import {Joining} from '../api/join.ts';
 import {Admission} from '../intake/admission.ts';
 import {Intake} from '../intake/intake.ts';
 import {listen} from '../listen.ts';
+import {NameLookups} from '../names/lookups.ts';
+import {NameWatch} from '../names/watch.ts';
 import {findCheckers} from '../registry/checkers.ts';
 import {sweepIntervalMs} from '../registry/expiry.ts';
 import type {Repeated} from '../repeat.ts';
@@ -35,7 +37,9 @@ export async function startApi(context: RoleContext): Promise<string> {
     await openCountries(settings.server.geoipFile),
     salt,
   );
-  const intake = new Intake(admission, registry);
+  const lookups = new NameLookups(settings.server);
+  onStop(() => lookups.close());
+  const intake = new Intake(admission, registry, lookups);
   const roster = new Roster(settings, registry);
   const health = new Health(registry, files, () => !sweeping.isFailing, log);
   const app = createApp({
@@ -61,6 +65,8 @@ export async function startApi(context: RoleContext): Promise<string> {
   });
   const enforce = enforcer(files, registry);
   repeat('keys and bans', () => enforce().then(() => ENFORCE_INTERVAL_MS));
+  const names = new NameWatch(lookups, admission, registry, settings.server.serverTimeoutSeconds * 1000);
+  repeat('host names', () => names.step());
   followPrimary(context, intake, intervalMs);
   return url;
 }

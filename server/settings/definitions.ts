@@ -67,6 +67,8 @@ export const DEFINITIONS = {
       'The one header to believe from trustedProxies. Empty means X-Forwarded-For or X-Real-IP, which must agree if both are there.'),
     publicUrl: setting(optional(kinds.masterUrl), '',
       'The URL at which players and game servers reach this master.'),
+    dnsServers: setting(listOf(kinds.dnsServer), '',
+      "The DNS servers that host names are looked up at, such as 10.0.0.2:53. Empty means the system's."),
     geoipFile: setting(optional(kinds.path), '',
       'An mmdb file that gives each entry a Country.'),
   },

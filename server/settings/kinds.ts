@@ -1,6 +1,6 @@
 import {isIP} from 'node:net';
-import {splitHostPort} from '../../protocol/address.ts';
-import {type IPRange, parseRange} from '../../protocol/ip.ts';
+import {formatEndpoint, splitHostPort} from '../../protocol/address.ts';
+import {type IPRange, normalizeIP, parseRange} from '../../protocol/ip.ts';
 import {isJoinScheme, isJoinTemplate, JOIN_PLACEHOLDERS} from '../../protocol/join-link.ts';
 import {normalizeMasterUrl} from '../../protocol/master-url.ts';
 import {harmless} from '../../protocol/text.ts';
@@ -64,6 +64,16 @@ export function hostPort(defaultHost: string): Kind<HostPort> {
     },
   };
 }
+
+/** Gives the form that Node's resolver takes. */
+export const dnsServer: Kind<string> = {
+  expected: 'an IP address with or without a port, such as 10.0.0.2 or [::1]:5353',
+  read(text) {
+    const {host = '', port = 0} = isIP(text) ? {host: text, port: 53} : (splitHostPort(text) ?? {});
+    const ip = normalizeIP(host);
+    return ip && port > 0 ? formatEndpoint(ip, port) : undefined;
+  },
+};
 
 export const range: Kind<IPRange> = {expected: 'a CIDR range such as 10.0.0.0/8', read: parseRange};
 

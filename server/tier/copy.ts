@@ -6,6 +6,7 @@ import {Refusal} from '../../protocol/reply.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import type {Known} from '../intake/admission.ts';
 import {endpointOf} from '../model/endpoint.ts';
+import type {Server} from '../model/server.ts';
 
 /** The primary fills in `SQPPort` and `QueryProtocol`, which the largest heartbeat may have left out. */
 const MAX_COPY_BYTES = MAX_HEARTBEAT_BYTES + 64;
@@ -19,8 +20,8 @@ export interface Original {
   isOfficial: boolean;
 }
 
-/** The servers behind one entry: one for each of its addresses. */
-export function originalsOf(entry: ListEntry): Original[] {
+/** The servers behind one entry: one for each of its addresses. `posting` are those of its ID that post here too. */
+export function originalsOf(entry: ListEntry, posting: Server[] = []): Original[] {
   if (entry.HideAddress)
     return [{endpoint: `hidden/${entry.ID}`, entry, address: undefined, isOfficial: entry.IsOfficial}];
   const usable = addressesOf(entry).filter(({IP}) => normalizeIP(IP) === IP);
@@ -29,12 +30,23 @@ export function originalsOf(entry: ListEntry): Original[] {
     const isShown = address.IP === entry.IP && address.Port === entry.Port;
     const isOfficial = (isShown ? entry : address).IsOfficial === true;
     return {
-      endpoint: endpointOf(address.IP, {port: address.Port, room: entry.Room}),
+      endpoint: endpointOfCopy(entry, address, posting),
       entry,
       address,
       isOfficial,
     };
   });
+}
+
+/** The address of a host name need not be the one that the server posts from, and other names may share it. */
+function endpointOfCopy(
+  {ID, Hostname, Room}: ListEntry,
+  {IP, Port}: ListedAddress,
+  posting: Server[],
+): string {
+  if (Hostname === undefined) return endpointOf(IP, {port: Port, room: Room});
+  const same = posting.find(({listing}) => listing.IP === IP && listing.Port === Port);
+  return same?.endpoint ?? endpointOf(IP, {port: Port, room: `\n${ID}`});
 }
 
 /** The heartbeat that the server would post. Throws a `Refusal` if it breaks a rule. */
@@ -53,6 +65,8 @@ export function knownOfCopy({endpoint, entry, isOfficial}: Original, primaryEpoc
   return {
     endpoint,
     id: entry.ID,
+    // The primary has counted a named server against its sender, whose address the list may not show.
+    ...(entry.Hostname !== undefined && {site: entry.ID, network: entry.ID}),
     hasSecret: entry.ID !== serverId(endpoint),
     isOfficialOnPrimary: isOfficial,
     primaryEpoch,

@@ -36,8 +36,11 @@ export class Mirror {
   }
 
   async sync(signal: AbortSignal): Promise<void> {
-    const {epoch, wanted} = await this.#readPrimary(signal);
+    const {epoch, entries} = await this.#readPrimary(signal);
     const servers = await this.#registry.servers('1');
+    const posting = Map.groupBy(servers.filter(outranksCopy), ({id}) => id);
+    const originals = entries.flatMap((entry) => originalsOf(entry, posting.get(entry.ID)));
+    const wanted = new Map(originals.map((one) => [one.endpoint, one]));
     const fromPrimary = servers.filter((server) => server.lifetime === 'copy' || server.isOfficialOnPrimary);
     const lacking = fromPrimary.filter(
       (server) => !wanted.has(server.endpoint) && afterPrimaryLacksIt(server, epoch) !== server,
@@ -61,7 +64,7 @@ export class Mirror {
     for (const {entry} of due) this.#copied.add(entry);
   }
 
-  async #readPrimary(signal: AbortSignal): Promise<{epoch: string; wanted: Map<string, Original>}> {
+  async #readPrimary(signal: AbortSignal): Promise<{epoch: string; entries: readonly ListEntry[]}> {
     const list = await this.#follower.refresh({signal}).catch((cause: unknown) => {
       throw new MusterError('primary', `cannot read the list of ${this.#primary}: ${messageOf(cause)}`, {
         cause,
@@ -70,8 +73,7 @@ export class Mirror {
     if (list.ageSeconds > Math.max(60, this.#timeoutMs / 1000)) {
       throw new MusterError('primary', `the list of ${this.#primary} is ${list.ageSeconds} s old`);
     }
-    const originals = list.servers.flatMap(originalsOf);
-    return {epoch: list.header.Epoch, wanted: new Map(originals.map((one) => [one.endpoint, one]))};
+    return {epoch: list.header.Epoch, entries: list.servers};
   }
 
   #isUpToDate({endpoint, entry, isOfficial}: Original, stored: Server | undefined, epoch: string): boolean {

@@ -26,6 +26,8 @@ export async function prepareMaster(t, {home = scratchDirectory(), ...sections} 
     allowPrivateIPs: true,
     heartbeatRatePerSecond: 100_000,
     heartbeatBurst: 100_000,
+    // Nothing answers there, and no test's lookup may reach the system's resolvers.
+    dnsServers: `127.53.53.53:${port}`,
     ...sections.server,
     port,
   };

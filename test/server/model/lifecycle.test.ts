@@ -36,6 +36,8 @@ const forgotten = (before) => time(lifecycle.afterPrimaryLacksIt(before, 'new ep
 const shared = (other) => (before) => time(lifecycle.afterSharingQueryPort(before, other));
 const unwatched = (gapMs) => (before) => time(lifecycle.afterUnwatchedTime(before, gapMs));
 const nextMatch = {listing: {Port: 2}};
+const banned = (before) => lifecycle.afterBan(before, now);
+const reviewed = (before) => lifecycle.afterReview(before, now);
 const keptByPrimary = (before) => time(lifecycle.afterPrimaryKeptIt(before, now));
 
 // prettier-ignore
@@ -82,16 +84,60 @@ const TABLE = [
   ['a timeout after that post', server('event', 'online', {silent: MINUTE, listing: {QueryProtocol: 'none'}}), time, 'removed'],
   ['a timeout after a room’s event', server('event', 'online', {silent: MINUTE, listing: {Room: 'a'}}), time, 'removed'],
   ['a step of the clock', server('event', 'online', {silent: 2 * DAY}), unwatched(1.5 * DAY), 'listed event online'],
+  ['a ban', server('event', 'online'), banned, 'removed'],
+  ['a ban on a tracked server', server('tracked', 'online'), banned, 'hidden tracked online'],
+  ['an answer during that ban', server('tracked', 'offline', {hidden: 1}), check('online'), 'hidden tracked offline'],
+  ['the end of that ban', server('tracked', 'offline', {hidden: 1}), reviewed, 'listed tracked offline'],
+  ['days offline while tracked', server('tracked', 'offline', {silent: 50 * DAY}), time, 'listed tracked offline'],
+  ['a copy of a tracked server', server('tracked', 'online', {hidden: 1}), post('copy'), 'hidden tracked online'],
 ];
 
 for (const [title, before, event, expected] of TABLE) {
   test(`${title}: ${expected}`, (t) => t.is(describe(event(before)), expected));
 }
 
+const claim = {hostname: 'a.test'};
+const claiming = (more) => posted('event', {endpoint: '127.0.0.1:1', nameClaim: claim, ...more});
+const named = (proof, unanswered) =>
+  server('event', 'online', {
+    endpoint: '127.0.0.1:1',
+    nameClaim: {...claim, proof, unansweredSinceMs: unanswered && now.nowMs - unanswered},
+    listing: {IP: '127.0.0.5', Hostname: 'a.test'},
+  });
+const lookup = (finding) => (before) => lifecycle.afterLookup(before, finding, now);
+const foundAt = (...ips) => lookup({kind: 'verified', proof: 'record', locations: ips.map((IP) => ({IP}))});
+const postInOutage = (more) => (before) =>
+  lifecycle.afterPost(before, lifecycle.namedPost(before, claiming(more), {kind: 'unanswered'}), now);
+const revoked = (before) => lifecycle.afterKeyRevoked(before, now);
+const [KEPT, LOST] = ['a.test 127.0.0.5 online', 'unnamed 127.0.0.1 pending'];
+
+// prettier-ignore
+const NAME_TABLE = [
+  ['its name moves', named('record'), foundAt('127.0.0.6'), 'a.test 127.0.0.6 pending'],
+  ['its name gains an address', named('record'), foundAt('127.0.0.4', '127.0.0.5'), KEPT],
+  ['its name is refuted', named('record'), lookup({kind: 'refuted'}), LOST],
+  ['less than an hour without DNS', named('record', 59 * MINUTE), lookup({kind: 'unanswered'}), KEPT],
+  ['an hour without DNS', named('record', 60 * MINUTE), lookup({kind: 'unanswered'}), LOST],
+  ['a post without DNS', named('key'), postInOutage({keyHash: 'key'}), KEPT],
+  ['the same, without its key', named('key'), postInOutage(), LOST],
+  ['the same, with another ID', named('record'), postInOutage({id: 'other'}), LOST],
+  ['the same, with another name', named('record'), postInOutage({nameClaim: {hostname: 'b.test'}}), LOST],
+  ['the key that proved its name is revoked', named('key'), revoked, LOST],
+  ['a key that its name did not need is revoked', named('record'), revoked, KEPT],
+];
+
+for (const [title, before, event, expected] of NAME_TABLE) {
+  test(`${title}: ${expected}`, (t) => {
+    const {listing, check} = event(before);
+    t.is(`${listing.Hostname ?? 'unnamed'} ${listing.IP} ${check.status}`, expected);
+  });
+}
+
 test('hidden servers give way to a newcomer, and so do offline ones that are not official', (t) => {
   t.true(lifecycle.givesWay(server('event', 'offline', {hidden: 1, keyHash: 'key'}), now));
   t.true(lifecycle.givesWay(server('timed', 'offline'), now));
   t.false(lifecycle.givesWay(server('timed', 'offline', {keyHash: 'key'}), now));
+  t.false(lifecycle.givesWay(server('tracked', 'offline', {hidden: 1}), now));
   t.false(lifecycle.givesWay(server('timed', 'pending'), now));
   t.false(lifecycle.givesWay(server('ended', 'online'), now));
 });
