@@ -47,6 +47,8 @@ export function entryOf(best: Server, all: Server[] = []): Entry {
     ID: id,
     ...listing,
     ...(!listing.KeepCounts && check.liveFields),
+    // An answer may not move a server to another game than the one that it was admitted to.
+    ...(listing.Game !== undefined && {Game: listing.Game}),
     IsOfficial: isOfficial(best),
     SQPStatus: check.status,
   };
