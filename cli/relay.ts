@@ -67,7 +67,7 @@ export async function relay(options: RelayOptions): Promise<void> {
     saidWarnings.add(message);
   }
 
-  async function relayReading(reading: Reading): Promise<void> {
+  function relayReading(reading: Reading): void {
     const doubt = checkSameAddress(reading.ip, stated);
     if (doubt) warnOnce('other_machine', doubt);
     for (const warning of reading.warnings ?? []) warnOnce('incomplete', warning);
@@ -75,8 +75,6 @@ export async function relay(options: RelayOptions): Promise<void> {
     const info = {...(reading.warnings?.length ? previous?.info : {}), ...reading.info};
     previous = reading;
     const facts = factsOf({...reading, info}, target.port, stated);
-    // The entry under the old port would stay behind.
-    if (facts.Port !== status.heartbeatFields.Port) await takeOffList();
     if (!announcer) say('up', `Relaying ${query} over ${reading.protocol}: ${quote(facts.Name ?? '')}`);
     announcer ??= new Announcer(status, announcing);
     if (facts.Map === status.heartbeatFields.Map) status.update(facts);
@@ -106,7 +104,7 @@ export async function relay(options: RelayOptions): Promise<void> {
   try {
     while (!signal.aborted) {
       const reading = await ask();
-      if (reading && !signal.aborted) await relayReading(reading);
+      if (reading && !signal.aborted) relayReading(reading);
       await sleep(intervalMs, undefined, {signal}).catch(() => {});
     }
   } finally {
