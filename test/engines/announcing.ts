@@ -92,12 +92,19 @@ export function announcingScenarios({kit, scenario, sharedMaster, startKit, newP
     const other = {Name: `Node.js at ${address}`, Port: newPort(), Map: 'yard', Players: 5};
     const game = await startKit(t);
     await game.announce([master.url], own, {responder: address});
+    const neighbour = {...own, Name: `Second kit at ${address}`, Port: newPort()};
+    await (await startKit(t)).announce([master.url], neighbour, {responder: address});
     await startGame(t, {...other, Description: 'More than one datagram. '.repeat(80)}, {address, lan: true});
 
     const find = (servers, {Name}) => servers.find((server) => server.Name === Name);
     const options = {networks: [`${address}/32`], maxSweptAddresses: 0, waitMs: 200};
     const foundByNode = await until(async () => find(await discoverLan(options), own));
     t.like(foundByNode, {...own, IP: address, ID: (await game.ask('state')).id});
+    await until(
+      async () => find(await discoverLan(options), neighbour),
+      'a beacon with a port of its own',
+      10_000,
+    );
     const {servers} = await game.askUntil('discover', (answer) => find(answer.servers, other), {address});
     t.like(find(servers, other), {...other, IP: address});
   });

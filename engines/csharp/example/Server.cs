@@ -18,6 +18,7 @@ static class Server
         using (var responder = new Responder(status))
         using (var announcer = new Announcer(status, args[0]))
         {
+            status.Players = 0;
             announcer.MapLoaded("docks");
             Console.WriteLine($"Announcing as {announcer.Id}, and answering pings on UDP port {responder.Port}.");
             while (!Array.Exists(stopSignals, signal => signal.IsSet))

@@ -19,6 +19,8 @@ namespace Muster
             {
                 if (address.Equals(IPAddress.IPv6Any)) client.Client.DualMode = true;
                 client.EnableBroadcast = address.Equals(IPAddress.Any);
+                // Mono shares UDP ports by default, so two servers would both take the first free one.
+                client.Client.SetSocketOption(SocketOptionLevel.Socket, SocketOptionName.ReuseAddress, false);
                 client.Client.Bind(new IPEndPoint(address, port));
             }
             catch
