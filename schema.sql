@@ -40,6 +40,9 @@ CREATE TABLE IF NOT EXISTS muster_servers (
   nameClaim VARCHAR(512) NOT NULL DEFAULT '',
   -- 1 if liveFields holds the server's name, map and the like, and not only its counts.
   describedByAnswers SMALLINT NOT NULL DEFAULT 0,
+  -- The most that the listing takes in list.json, and a hash of the fields that were moved to its details, or 0.
+  listedBytes INT NOT NULL DEFAULT 0,
+  movedRevision BIGINT NOT NULL DEFAULT 0,
   -- These are plain indexes, written in the one syntax that MySQL and SQLite share.
   UNIQUE (id, endpoint),
   UNIQUE (joinCode, endpoint),
@@ -58,6 +61,12 @@ CREATE TABLE IF NOT EXISTS muster_details (
   body MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 
+-- The sites and networks that have changed the list lately, and when each will have earned those changes.
+CREATE TABLE IF NOT EXISTS muster_change_budgets (
+  address VARCHAR(24) NOT NULL PRIMARY KEY,
+  paidUpMs BIGINT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
 -- The last minutes of changes: one row, or step, for each transaction that changed something.
 CREATE TABLE IF NOT EXISTS muster_feed (
   step BIGINT NOT NULL PRIMARY KEY,
@@ -65,6 +74,7 @@ CREATE TABLE IF NOT EXISTS muster_feed (
   -- Chains the steps, so that a follower notices a database that was restored from a backup.
   previousStepMs BIGINT NOT NULL,
   -- Separated by spaces: the entries for publishers to read again, and the rows for checkers.
+  -- An ID may be followed by the only fields that changed, each after a comma.
   ids MEDIUMTEXT NOT NULL,
   endpoints MEDIUMTEXT NOT NULL
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
@@ -94,6 +104,8 @@ CREATE TABLE IF NOT EXISTS muster_state (
   step BIGINT NOT NULL,
   stepMs BIGINT NOT NULL,
   serverCount BIGINT NOT NULL,
+  -- The sum of what the servers' listedBytes hold beyond the 2 KiB that each is assured of.
+  extraBytes BIGINT NOT NULL DEFAULT 0,
   -- Some API has taken heartbeats without a break from the first of these times to the second.
   hearingSinceMs BIGINT NOT NULL,
   heardMs BIGINT NOT NULL,

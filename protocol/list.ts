@@ -28,6 +28,8 @@ export interface ListEntry extends Omit<ListedFields, 'QueryProtocol'> {
   QueryProtocol: string;
   Country?: string;
   DetailsRevision?: number;
+  /** The fields that are in the server's details and not here, because its address is over a budget. */
+  InDetails?: string[];
   /** Every address of a server that has several, the best first. */
   Addresses?: ListedAddress[];
   IsOfficial: boolean;
@@ -54,6 +56,13 @@ export const ENTRY_FIELDS = {
     minimum: 1,
     maximum: 2 ** 48,
     description: 'Present when /servers/{ID}.json exists, and different whenever its content is.',
+  },
+  InDetails: {
+    type: 'array',
+    maxItems: 32,
+    items: {type: 'string', maxLength: 32},
+    description:
+      "The fields that are in the server's details and not here, because its address is over a budget.",
   },
   IsOfficial: {type: 'boolean', description: 'Whether the server posted a whitelisted APIKey.'},
   SQPStatus: {type: 'string', enum: CHECK_STATUSES, description: "The checker's verdict."},

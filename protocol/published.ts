@@ -13,6 +13,9 @@ export function changeFile(windowSeconds: number): string {
   return `${CHANGES_FOLDER}/${windowSeconds}.json`;
 }
 
+/** A 0.1.0 master can publish several times what was posted, because it writes a number such as 1e20 in full. */
+export const MAX_DETAILS_FILE_BYTES = 256 * 1024;
+
 export function detailsFile(id: string): string {
   return `${DETAILS_FOLDER}/${id}.json`;
 }

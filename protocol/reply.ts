@@ -30,6 +30,7 @@ export const WARNING_CODES = [
   'hostname_unverified',
   'players_over_max',
   'text_mended',
+  'over_budget',
 ] as const;
 
 export interface Warning {

@@ -1,5 +1,4 @@
 import type {JSX} from 'preact';
-import {useEffect, useState} from 'preact/hooks';
 import type {Site} from '../../protocol/published.ts';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {countryName} from '../parts/format.ts';
@@ -11,6 +10,7 @@ import {Description} from './description.tsx';
 import {Addresses, Joining} from './joining.tsx';
 import {LiveMatch} from './live-match.tsx';
 import {Section} from './side-sheet.tsx';
+import {type Published, usePublished} from './use-published.ts';
 
 interface Props {
   server: ListEntry;
@@ -21,7 +21,10 @@ interface Props {
 }
 
 export function ServerDetails({server, isListed, client, site}: Props): JSX.Element {
-  const {IP, QueryWebSocketPort, Description: description, Tags, Custom} = server;
+  const {IP, QueryWebSocketPort} = server;
+  const {entry, details, retry} = usePublished(server, client);
+  const {Description: description, Tags, Custom} = entry;
+  const hasOwnDetails = typeof details !== 'object' || Object.keys(details).length > 0;
   return (
     <>
       {isListed && <Joining server={server} site={site} />}
@@ -52,9 +55,9 @@ export function ServerDetails({server, isListed, client, site}: Props): JSX.Elem
           <DataTree value={Custom} />
         </Section>
       )}
-      {isListed && server.DetailsRevision && (
+      {isListed && server.DetailsRevision && hasOwnDetails && (
         <Section heading="Details">
-          <PublishedDetails server={server} client={client} />
+          <PublishedDetails details={details} retry={retry} />
         </Section>
       )}
     </>
@@ -113,24 +116,13 @@ function Facts({server}: {server: ListEntry}): JSX.Element {
   );
 }
 
-function PublishedDetails({server, client}: Pick<Props, 'server' | 'client'>): JSX.Element {
-  const [details, setDetails] = useState<Record<string, unknown> | 'failed'>();
-  const [attempts, setAttempts] = useState(0);
-  useEffect(() => {
-    let isWanted = true;
-    void client
-      .details(server)
-      .catch(() => 'failed' as const)
-      .then((answer) => isWanted && setDetails(answer));
-    return () => (isWanted = false);
-  }, [server.ID, server.DetailsRevision, attempts]);
-
+function PublishedDetails({details, retry}: Pick<Published, 'details' | 'retry'>): JSX.Element {
   if (details === undefined) return <p class="hint">Loading…</p>;
   if (details !== 'failed') return <DataTree value={details} />;
   return (
     <p class="hint">
       No master gave the details.{' '}
-      <button class="link-button" onClick={() => setAttempts(attempts + 1)}>
+      <button class="link-button" onClick={retry}>
         Try again
       </button>
     </p>

@@ -2,7 +2,7 @@ import {MusterError} from '../../common/errors.ts';
 import {isObject} from '../../common/is-object.ts';
 import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import type {ListEntry} from '../../protocol/list.ts';
-import {detailsFile} from '../../protocol/published.ts';
+import {detailsFile, MAX_DETAILS_FILE_BYTES} from '../../protocol/published.ts';
 import {type Attempt, download, HttpStatusError} from './download.ts';
 import {askInTurn, type MasterFailure} from './failover.ts';
 import {fetchJoinedServer, readJoinCode} from './join.ts';
@@ -15,9 +15,6 @@ import {
   ListFollower,
 } from './list-follower.ts';
 import {type ListStorage, SavedState} from './saved-state.ts';
-
-// Published Details can be far larger than the heartbeat was, because a number such as 1e20 is written in full.
-const MAX_DETAILS_BYTES = 256 * 1024;
 
 export interface ListClientOptions extends FollowOptions {
   /** The base URLs of one or more masters, the preferred one first. */
@@ -88,11 +85,11 @@ export class ListClient {
     return (this.#refreshing ??= this.#refresh().finally(() => (this.#refreshing = undefined)));
   }
 
-  /** A server's `Details`, or nothing if it has none. Throws `no_master` when no master has them. */
+  /** A server's `Details`, with the fields that its `InDetails` names, or nothing if it has none. Throws `no_master` when no master has them. */
   async details(server: ListEntry): Promise<Record<string, unknown> | undefined> {
     if (server.DetailsRevision === undefined) return undefined;
     const ask = async (master: string, attempt: Attempt): Promise<Record<string, unknown>> => {
-      const options = {...this.#options, ...attempt, maxBytes: MAX_DETAILS_BYTES};
+      const options = {...this.#options, ...attempt, maxBytes: MAX_DETAILS_FILE_BYTES};
       const {json} = await download(`${master}/${detailsFile(server.ID)}`, options);
       if (isObject(json)) return json;
       throw new MusterError('bad_reply', 'not a JSON object');

@@ -1,4 +1,4 @@
-import {hash} from 'node:crypto';
+import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import type {ShutdownHeartbeat, StatusHeartbeat} from '../../protocol/heartbeat.ts';
 import {inRanges, networkOf, siteOf, specialRange} from '../../protocol/ip.ts';
 import {Refusal} from '../../protocol/reply.ts';
@@ -8,7 +8,9 @@ import type {AccessFiles} from '../access/access-files.ts';
 import {type Ban, banOfServer} from '../access/bans.ts';
 import type {CountryOf} from '../access/countries.ts';
 import {endpointOf} from '../model/endpoint.ts';
+import {listedBytesOf} from '../model/entry-size.ts';
 import type {Location, NameClaim} from '../model/host-name.ts';
+import {revisionOf} from '../model/revision.ts';
 import type {Listing, Posted, ShutdownPost, StatusPost} from '../model/server.ts';
 import type {Settings} from '../settings/definitions.ts';
 
@@ -83,6 +85,10 @@ export class Admission {
     const details = heartbeat.details && JSON.stringify(heartbeat.details);
     const Country = ip && this.#countryOf(ip);
     const isCopy = known.lifetime === 'copy';
+    // A copy must hold whatever its primary publishes, and an older one sets no such limit.
+    if (details !== undefined && !isCopy) refuseIfGrown(details);
+    const listing = {IP: ip, ...fields, Hostname: isCopy ? fields.Hostname : undefined, Country, ...known.listing};
+    const nameClaim = ip && !isCopy ? claimOf(ip, heartbeat, Country) : undefined;
     const server: Posted = {
       endpoint,
       id,
@@ -93,9 +99,10 @@ export class Admission {
       keyHash: apiKey === undefined ? undefined : this.#access.whitelist.hashOf(apiKey),
       isOfficialOnPrimary: false,
       lifetime: LIFETIMES[heartbeat.event],
-      nameClaim: ip && !isCopy ? claimOf(ip, heartbeat, Country) : undefined,
+      nameClaim,
       ...known,
-      listing: {IP: ip, ...fields, Hostname: isCopy ? fields.Hostname : undefined, Country, ...known.listing},
+      listing,
+      listedBytes: listedBytesOf(listing, nameClaim),
     };
     // The address is looked up again, since it may have been banned while the body was on its way.
     this.refuseIfBanned(server);
@@ -104,7 +111,7 @@ export class Admission {
       details,
       isHosting,
       assumedStatus,
-      bytes: JSON.stringify(server.listing).length + (details?.length ?? 0),
+      bytes: server.listedBytes + (details?.length ?? 0),
     };
   }
 
@@ -140,9 +147,12 @@ function claimOf(ip: string, heartbeat: StatusHeartbeat, senderCountry?: string)
   };
 }
 
-/** The revision is made from the content, so that it is the same on every master and in every Epoch. */
-function revisionOf(details: string): number {
-  return 1 + parseInt(hash('sha256', details).slice(0, 12), 16);
+/** JSON.stringify writes 9e20 in full, so what is published can be several times what was posted. */
+function refuseIfGrown(details: string): void {
+  const bytes = Buffer.byteLength(details);
+  if (bytes <= MAX_HEARTBEAT_BYTES) return;
+  const message = `Details takes ${bytes} bytes as it is published, with its numbers written in full, and the limit is ${MAX_HEARTBEAT_BYTES}.`;
+  throw new Refusal('too_large', message);
 }
 
 function refuseIfBanned(ban: Ban | undefined): void {

@@ -8,6 +8,7 @@ import {verifyName} from '../names/verify.ts';
 import type {Cap} from '../registry/capacity.ts';
 import type {Registry} from '../registry/registry.ts';
 import {type Admission, claimedName, type Known, type Sender} from './admission.ts';
+import {budgetRefusal, overBudget} from './over-budget.ts';
 import {unreachable} from './unreachable.ts';
 
 const UNKNOWN_KEY: Warning = {
@@ -58,7 +59,9 @@ export class Intake {
     const outcome = await this.#registry.post(post);
     if (outcome.kind === 'refused') throw capRefusal(outcome.cap, post.server);
     if (outcome.kind === 'reserved') throw notOwner(outcome.waitMs);
+    if (outcome.kind === 'too busy' || outcome.kind === 'too large') throw budgetRefusal(outcome);
     const warnings = [...heartbeat.warnings];
+    if (outcome.kind === 'listed' && outcome.shortfall) warnings.push(overBudget(outcome.shortfall));
     if (heartbeat.apiKey !== undefined && post.server.keyHash === undefined) warnings.push(UNKNOWN_KEY);
     if (claim && outcome.kind === 'listed' && !outcome.server.listing.Hostname)
       warnings.push(unverified(claim.hostname, post.nameFinding));

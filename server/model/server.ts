@@ -5,7 +5,7 @@ import type {NameClaim, NameFinding} from './host-name.ts';
 
 /** The fields that a server posted, and what the master knows from its address. */
 export type Listing = Omit<ListedFields, 'QueryProtocol'> &
-  Pick<ListEntry, 'IP' | 'Country' | 'QueryProtocol'>;
+  Pick<ListEntry, 'IP' | 'Country' | 'InDetails' | 'QueryProtocol'>;
 
 /** Which rule keeps a server on the list. */
 export type Lifetime =
@@ -55,7 +55,11 @@ export interface Server {
   nameClaim?: NameClaim | undefined;
   /** Whether the checker keeps its name, map and the like current, and not only its counts. */
   isDescribedByAnswers?: boolean;
+  /** The most that its listing takes in list.json. */
+  listedBytes: number;
   detailsRevision?: number | undefined;
+  /** A hash of the fields that `InDetails` names, which shows whether they are still changing. */
+  movedRevision?: number | undefined;
   /** A hash of the whitelisted key that it posted. */
   keyHash?: string | undefined;
   isOfficialOnPrimary: boolean;

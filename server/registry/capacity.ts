@@ -43,7 +43,7 @@ export class Capacity {
   async makeRoom(newcomer: StatusPost): Promise<Cap | undefined> {
     const {server} = newcomer;
     if (!this.#counts.has(server.site)) await this.#count([newcomer, ...this.#newcomers]);
-    for (const [scope, cap] of this.#addressCaps(newcomer)) {
+    for (const [scope, cap] of addressCaps(newcomer, this.#caps)) {
       const name = server[scope];
       if ((this.#counts.get(name) ?? 0) + this.#edit.growth(name) < cap.limit) continue;
       if (!(await this.#evictFor(server.endpoint, `site = ? AND ${scope} = ?`, server.site, name)))
@@ -53,18 +53,6 @@ export class Capacity {
     if (this.#edit.state.serverCount < maxServers) return undefined;
     if ((await this.#evictFor(server.endpoint, '1')) || isOfficial(server)) return undefined;
     return {setting: 'maxServers', limit: maxServers};
-  }
-
-  #addressCaps({isHosting, server}: StatusPost): ['network' | 'site', Cap][] {
-    const cap = (setting: keyof Caps): Cap => ({
-      setting,
-      limit: Math.max(this.#caps[setting], this.#caps.maxServersPerIP),
-    });
-    if (isHosting) return [['network', cap('maxServersPerHostingIP')]];
-    const perAddress: ['network', Cap] = ['network', cap('maxServersPerIP')];
-    return server.site === server.network
-      ? [perAddress]
-      : [perAddress, ['site', cap('maxServersPerIPv6Site')]];
   }
 
   async #count(newcomers: StatusPost[]): Promise<void> {
@@ -99,4 +87,12 @@ export class Capacity {
     this.#edit.set(evicted.endpoint, undefined);
     return true;
   }
+}
+
+/** The caps that hold for a post's address, each with the unit that it counts. */
+export function addressCaps({isHosting, server}: StatusPost, caps: Caps): ['network' | 'site', Cap][] {
+  const cap = (setting: keyof Caps): Cap => ({setting, limit: Math.max(caps[setting], caps.maxServersPerIP)});
+  if (isHosting) return [['network', cap('maxServersPerHostingIP')]];
+  const perAddress: ['network', Cap] = ['network', cap('maxServersPerIP')];
+  return server.site === server.network ? [perAddress] : [perAddress, ['site', cap('maxServersPerIPv6Site')]];
 }

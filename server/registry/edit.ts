@@ -1,6 +1,7 @@
 import type {Statement} from '../database/driver.ts';
 import type {Transaction} from '../database/session.ts';
 import {visibleChange} from '../model/entry.ts';
+import {extraBytesOf} from '../model/entry-size.ts';
 import {type Circumstances, isChecked} from '../model/lifecycle.ts';
 import {isPublished, type Server} from '../model/server.ts';
 import {decode, encode, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
@@ -29,6 +30,7 @@ export class Edit {
   readonly #stateBefore: State;
   readonly #changes = new Map<string, Change>();
   readonly #growth = new Map<string, number>();
+  readonly #extraBytesGrowth = new Map<string, number>();
 
   private constructor(transaction: Transaction, state: State, settings: LifecycleSettings) {
     this.transaction = transaction;
@@ -83,6 +85,11 @@ export class Edit {
     return this.#growth.get(siteOrNetwork) ?? 0;
   }
 
+  /** Likewise, how many more bytes beyond `ASSURED_BYTES` its entries hold. */
+  extraBytesGrowth(siteOrNetwork: string): number {
+    return this.#extraBytesGrowth.get(siteOrNetwork) ?? 0;
+  }
+
   save(): void {
     const changes = [...this.#changes.values()].filter(({before, after}) => before !== after);
     const rewritten = this.#saveServers(changes);
@@ -100,9 +107,14 @@ export class Edit {
     this.#changes.set(row.endpoint, {endpoint: row.endpoint, row, before: server, after: server});
   }
 
-  #count({site, network}: Server, change: number): void {
+  #count(server: Server, change: number): void {
+    const extraBytes = change * extraBytesOf(server);
+    this.state.extraBytes += extraBytes;
     this.state.serverCount += change;
-    for (const name of new Set([site, network])) this.#growth.set(name, this.growth(name) + change);
+    for (const name of new Set([server.site, server.network])) {
+      this.#growth.set(name, this.growth(name) + change);
+      this.#extraBytesGrowth.set(name, this.extraBytesGrowth(name) + extraBytes);
+    }
   }
 
   /** Gives the changes that go beyond the time of the last post. */

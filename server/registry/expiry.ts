@@ -1,4 +1,5 @@
 import type {Statement} from '../database/driver.ts';
+import {ASSURED_BYTES} from '../model/entry-size.ts';
 import {afterUnwatchedTime} from '../model/lifecycle.ts';
 import type {Edit} from './edit.ts';
 import {IS_TRACKED} from './rows.ts';
@@ -32,6 +33,9 @@ export async function noteListening(edit: Edit, mayHaveMissedHeartbeats: boolean
   // Rows may have been deleted by hand during the break, so they are counted again.
   const [counted] = await transaction.read<{total: number}>('SELECT COUNT(*) AS total FROM muster_servers');
   state.serverCount = counted?.total ?? 0;
+  const sql = `SELECT SUM(listedBytes - ${ASSURED_BYTES}) AS bytes FROM muster_servers WHERE listedBytes > ${ASSURED_BYTES}`;
+  const [summed] = await transaction.read<{bytes: number | string | null}>(sql);
+  state.extraBytes = Number(summed?.bytes ?? 0);
 }
 
 /** Whether the master has been listening long enough to hold a server's silence against it. */

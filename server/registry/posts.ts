@@ -7,14 +7,16 @@ import {
   reservedForMs,
 } from '../model/lifecycle.ts';
 import {type Post, type Server, type ShutdownPost, type StatusPost, targetOf} from '../model/server.ts';
+import type {Budgets, Fit, Shortfall} from './budgets.ts';
 import type {Cap, Capacity} from './capacity.ts';
 import type {Edit} from './edit.ts';
 import {JoinCodes} from './join-codes.ts';
 
 export type Outcome =
-  | {kind: 'listed'; server: Server}
+  | {kind: 'listed'; server: Server; shortfall?: Shortfall | undefined}
   | {kind: 'removed'}
   | {kind: 'refused'; cap: Cap}
+  | Exclude<Fit, {kind: 'fits'}>
   /** The server belongs to another Secret, for `waitMs` more unless that posts again. Infinity if it is tracked. */
   | {kind: 'reserved'; waitMs: number};
 
@@ -23,16 +25,25 @@ export function endpointOfPost(post: Post): string {
 }
 
 /** Applies posts in order, to an edit that has loaded their servers. */
-export async function applyPosts(edit: Edit, posts: Post[], capacity: Capacity): Promise<Outcome[]> {
+export async function applyPosts(
+  edit: Edit,
+  posts: Post[],
+  capacity: Capacity,
+  budgets: Budgets,
+): Promise<Outcome[]> {
   const statuses = posts.filter((post) => 'server' in post);
   const newcomers = new Set(statuses.filter(({server}) => !edit.get(server.endpoint)));
   capacity.expect([...newcomers]);
+  await budgets.expect(statuses.map((post) => withName(edit, post)));
   const joinCodes = new JoinCodes(edit);
   const outcomes: Outcome[] = [];
   for (const post of posts)
     outcomes.push(
-      'shutdown' in post ? applyShutdown(edit, post) : await applyStatus(edit, post, capacity, joinCodes),
+      'shutdown' in post
+        ? applyShutdown(edit, post)
+        : await applyStatus(edit, post, capacity, budgets, joinCodes),
     );
+  budgets.save();
   const claims = statuses.filter(
     (post) => newcomers.has(post) || ['event', 'ended'].includes(post.server.lifetime),
   );
@@ -50,30 +61,38 @@ function applyShutdown(edit: Edit, {shutdown: {endpoint, id}}: ShutdownPost): Ou
 
 async function applyStatus(
   edit: Edit,
-  post: StatusPost,
+  whole: StatusPost,
   capacity: Capacity,
+  budgets: Budgets,
   joinCodes: JoinCodes,
 ): Promise<Outcome> {
-  const {endpoint, id, lifetime, detailsRevision} = post.server;
+  const {endpoint, id, lifetime} = whole.server;
   const current = edit.get(endpoint);
   // The primary has already decided whose a copy is, and the operator's word goes before any Secret or cap.
   const isTracked = lifetime === 'tracked';
   const waitMs = current && lifetime !== 'copy' && !isTracked ? reservedForMs(current, id, edit.now) : 0;
   if (waitMs > 0) return {kind: 'reserved', waitMs};
+  const fit = await budgets.fit(withName(edit, whole));
+  if (fit.kind !== 'fits') return fit;
+  const {post, shortfall} = fit;
   const cap = current || isTracked ? undefined : await capacity.makeRoom(post);
   if (cap) return {kind: 'refused', cap};
-  const server = afterPost(
-    current,
-    namedPost(current, post.server, post.nameFinding),
-    edit.now,
-    post.assumedStatus,
-  );
+  budgets.charge(fit);
+  const server = afterPost(current, post.server, edit.now, post.assumedStatus);
   if (server.listing.Unlisted) server.joinCode ??= await joinCodes.of(id, current);
   // A copy may count on details that another post has replaced since.
   if (post.details === undefined && server.detailsRevision !== current?.detailsRevision)
     server.detailsRevision = undefined;
-  edit.set(endpoint, server, server.detailsRevision === detailsRevision ? post.details : undefined);
-  return {kind: 'listed', server};
+  edit.set(
+    endpoint,
+    server,
+    server.detailsRevision === post.server.detailsRevision ? post.details : undefined,
+  );
+  return {kind: 'listed', server, shortfall};
+}
+
+function withName(edit: Edit, post: StatusPost): StatusPost {
+  return {...post, server: namedPost(edit.get(post.server.endpoint), post.server, post.nameFinding)};
 }
 
 /** Decides, for posts that name the same query port as another server, which of the two the answers keep listed. */

@@ -6,10 +6,12 @@ import type {Driver, Statement} from '../database/driver.ts';
 import {Session} from '../database/session.ts';
 import {afterTimePassed, type Circumstances} from '../model/lifecycle.ts';
 import type {Post, Server} from '../model/server.ts';
-import {Capacity, type Caps} from './capacity.ts';
+import {Budgets} from './budgets.ts';
+import {Capacity} from './capacity.ts';
 import {Edit} from './edit.ts';
 import {mayBeOverdue, mayExpire, noteListening, trimFeed} from './expiry.ts';
 import {GroupCommit} from './group-commit.ts';
+import {type BudgetSettings, trimLedger} from './ledger.ts';
 import {ListFeed} from './list-feed.ts';
 import {Members} from './members.ts';
 import {applyPosts, endpointOfPost, type Outcome} from './posts.ts';
@@ -25,7 +27,7 @@ const SERVERS_PER_EDIT = 500;
 const DISTRUST_AFTER_REJECTION_MS = 10_000;
 const REMEMBER_EVICTIONS_MS = 10 * 60_000;
 
-export interface RegistryOptions extends Caps {
+export interface RegistryOptions extends BudgetSettings {
   timeoutMs: number;
   isSecondTier: boolean;
   onCommit?: (seconds: number) => void;
@@ -96,6 +98,7 @@ export class Registry {
       const mayHaveMissed = this.#mayHaveMissedHeartbeats;
       this.#mayHaveMissedHeartbeats = false;
       const now = await this.#edit([], async (edit) => {
+        trimLedger(edit);
         await trimFeed(edit);
         await noteListening(edit, mayHaveMissed);
         return mayExpire(edit) ? edit.now : undefined;
@@ -184,7 +187,12 @@ export class Registry {
       const outcomes = await this.#edit(endpoints, (edit) => {
         // The process may also have stalled while it waited for the lock.
         this.#stalls.refuseIfStale();
-        return applyPosts(edit, posts, new Capacity(edit, this.#options, this.#evicted));
+        return applyPosts(
+          edit,
+          posts,
+          new Capacity(edit, this.#options, this.#evicted),
+          new Budgets(edit, this.#options),
+        );
       });
       this.#distrustUntilMs = 0;
       this.#options.onCommit?.((performance.now() - startMs) / 1000);

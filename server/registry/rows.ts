@@ -9,6 +9,7 @@ export const SERVER_COLUMNS = [
   'id', 'site', 'network', 'listing', 'detailsRevision', 'keyHash', 'markedByPrimary', 'lifetime',
   'hiddenMs', 'queryProtocol', 'queryPort', 'targetStep', 'status', 'liveFields',
   'hasSecret', 'keptByAnswersMs', 'primaryEpoch', 'joinCode', 'nameClaim', 'describedByAnswers',
+  'listedBytes', 'movedRevision',
 ] as const satisfies (keyof Row)[];
 
 /** A row of `muster_servers`, joined with its row of `muster_last_posts`. */
@@ -18,7 +19,9 @@ export interface Row {
   site: string;
   network: string;
   listing: string;
+  listedBytes: number;
   detailsRevision: number;
+  movedRevision: number;
   keyHash: string;
   markedByPrimary: number;
   lifetime: Lifetime;
@@ -59,7 +62,9 @@ export function encode(server: Server): Row {
     site: server.site,
     network: server.network,
     listing: JSON.stringify(listing),
+    listedBytes: server.listedBytes,
     detailsRevision: server.detailsRevision ?? 0,
+    movedRevision: server.movedRevision ?? 0,
     keyHash: server.keyHash ?? '',
     markedByPrimary: Number(server.isOfficialOnPrimary),
     lifetime: server.lifetime,
@@ -87,7 +92,9 @@ export function decode(row: Row): Server {
     site: row.site,
     network: row.network,
     listing: JSON.parse(row.listing) as Listing,
+    listedBytes: row.listedBytes,
     detailsRevision: row.detailsRevision || undefined,
+    movedRevision: row.movedRevision || undefined,
     keyHash: row.keyHash || undefined,
     isOfficialOnPrimary: row.markedByPrimary !== 0,
     lifetime: row.lifetime,

@@ -55,6 +55,6 @@ async function createTable(driver: Driver, connection: Connection, create: strin
 
 async function insertStateRow(driver: Driver, connection: Connection): Promise<void> {
   const insert = `INSERT INTO muster_state (one, schemaVersion, ${STATE_COLUMNS.join()}) VALUES ?`;
-  const row = [1, SCHEMA_VERSION, newEpoch(), 0, 0, 0, 0, 0, 0, '[]', '', ''];
+  const row = [1, SCHEMA_VERSION, newEpoch(), 0, 0, 0, 0, 0, 0, 0, '[]', '', ''];
   await connection.run([[`${insert} ${driver.onConflict('one', ['one'])}`, [row]]]);
 }

@@ -8,6 +8,7 @@ export interface State {
   step: number;
   stepMs: number;
   serverCount: number;
+  extraBytes: number;
   hearingSinceMs: number;
   heardMs: number;
   /** A JSON array of URLs. */
@@ -23,6 +24,7 @@ export const STATE_COLUMNS = [
   'step',
   'stepMs',
   'serverCount',
+  'extraBytes',
   'hearingSinceMs',
   'heardMs',
   'masters',

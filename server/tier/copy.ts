@@ -1,15 +1,17 @@
+import {isObject} from '../../common/is-object.ts';
 import {MAX_HEARTBEAT_BYTES, STATUS_FIELDS} from '../../protocol/fields.ts';
 import {readHeartbeat, type StatusHeartbeat} from '../../protocol/heartbeat.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 import {addressesOf, type ListedAddress, type ListEntry} from '../../protocol/list.ts';
+import {joinDetails, splitDetails, takeBulkyFields} from '../../protocol/moved-fields.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import type {Known} from '../intake/admission.ts';
 import {endpointOf} from '../model/endpoint.ts';
 import type {Server} from '../model/server.ts';
 
-/** The primary fills in `SQPPort` and `QueryProtocol`, which the largest heartbeat may have left out. */
-const MAX_COPY_BYTES = MAX_HEARTBEAT_BYTES + 64;
+/** The primary fills in defaults and live counts, which the largest heartbeat may have left out. */
+const MAX_COPY_BYTES = MAX_HEARTBEAT_BYTES + 1024;
 
 /** One server in the primary's list. */
 export interface Original {
@@ -52,12 +54,23 @@ function endpointOfCopy(
 /** The heartbeat that the server would post. Throws a `Refusal` if it breaks a rule. */
 export function heartbeatOfCopy({entry, address}: Original, details: unknown): StatusHeartbeat {
   const posted = Object.fromEntries(Object.entries(entry).filter(([name]) => name in STATUS_FIELDS));
-  const body = {...posted, Port: address?.Port, SQPPort: address?.SQPPort, Details: details};
-  if (Buffer.byteLength(JSON.stringify(body)) > MAX_COPY_BYTES)
+  const {moved, own} = isObject(details) ? splitDetails(details, entry.InDetails) : {moved: {}, own: details};
+  const body = {...posted, ...moved, Port: address?.Port, SQPPort: address?.SQPPort, Details: own};
+  if (leastPostedBytes(body) > MAX_COPY_BYTES)
     throw new Refusal('too_large', 'The entry is larger than a heartbeat may be.');
   // A newer primary may know protocols that this master does not, so `knownOfCopy` passes the protocol on unchecked.
   // An older primary publishes text that today's rules refuse, so that is mended.
-  return readHeartbeat({...body, QueryProtocol: undefined}, {mend: true}) as StatusHeartbeat;
+  const heartbeat = readHeartbeat({...body, QueryProtocol: undefined}, {mend: true}) as StatusHeartbeat;
+  if (Object.keys(moved).length === 0) return heartbeat;
+  // The moved fields have met the rules for such fields, and go back to where the primary has them.
+  const bulk = takeBulkyFields(heartbeat.fields);
+  return {...heartbeat, fields: bulk.rest, details: joinDetails(bulk.moved, heartbeat.details)};
+}
+
+/** A body's size without what may have grown on the primary: numbers written in full, and the marks that mending adds. */
+function leastPostedBytes(body: object): number {
+  const json = JSON.stringify(body, (_, value: unknown) => (typeof value === 'number' ? 0 : value));
+  return Buffer.byteLength(json.replace(/\u200B|\[LF]/g, ''));
 }
 
 /** What the primary vouches for. */
@@ -72,6 +85,10 @@ export function knownOfCopy({endpoint, entry, isOfficial}: Original, primaryEpoc
     primaryEpoch,
     lifetime: 'copy',
     assumedStatus: entry.SQPStatus,
-    listing: {QueryProtocol: entry.QueryProtocol, ...(entry.HideAddress && {Country: entry.Country})},
+    listing: {
+      QueryProtocol: entry.QueryProtocol,
+      InDetails: entry.InDetails,
+      ...(entry.HideAddress && {Country: entry.Country}),
+    },
   };
 }

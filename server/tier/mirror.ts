@@ -1,12 +1,12 @@
 import {messageOf, MusterError} from '../../common/errors.ts';
-import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import type {ListEntry} from '../../protocol/list.ts';
-import {detailsFile} from '../../protocol/published.ts';
+import {detailsFile, MAX_DETAILS_FILE_BYTES} from '../../protocol/published.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {download} from '../../sdk/list/download.ts';
 import {ListFollower} from '../../sdk/list/list-follower.ts';
 import type {Intake} from '../intake/intake.ts';
 import {afterPrimaryKeptIt, afterPrimaryLacksIt, outranksCopy} from '../model/lifecycle.ts';
+import {revisionOf} from '../model/revision.ts';
 import {isListed, type Server} from '../model/server.ts';
 import type {Registry} from '../registry/registry.ts';
 import {heartbeatOfCopy, knownOfCopy, type Original, originalsOf} from './copy.ts';
@@ -100,6 +100,8 @@ export class Mirror {
     const details = hasDetails ? undefined : await this.#fetchDetails(entry.ID, signal);
     const known = knownOfCopy(original, epoch);
     if (hasDetails) known.detailsRevision = entry.DetailsRevision;
+    // Mending may alter the details, and they would be fetched for ever if their revision changed with that.
+    else if (details !== undefined) known.detailsRevision = revisionOf(JSON.stringify(details));
     try {
       await this.#intake.takeStatus(
         address && this.#intake.sender(address.IP),
@@ -116,7 +118,7 @@ export class Mirror {
 
   /** Gives nothing if the download fails: the server is listed without its details, and the next sync tries again. */
   async #fetchDetails(id: string, signal: AbortSignal): Promise<unknown> {
-    const options = {signal, maxBytes: MAX_HEARTBEAT_BYTES};
+    const options = {signal, maxBytes: MAX_DETAILS_FILE_BYTES};
     return download(`${this.#primary}/${detailsFile(id)}`, options).then(
       ({json}) => json,
       () => undefined,

@@ -1,5 +1,6 @@
 import {formatEndpoint} from '../../protocol/address.ts';
 import {readHeartbeat} from '../../protocol/heartbeat.ts';
+import {parseRange} from '../../protocol/ip.ts';
 import {Directory} from '../../publisher/directory.ts';
 import {Publisher} from '../../publisher/publisher.ts';
 import {Admission} from '../../server/intake/admission.ts';
@@ -13,10 +14,11 @@ import {DATABASE_SERVER, shareMariaDB} from './mariadb.ts';
 import {scratchDirectory} from './scratch.ts';
 
 export const TIMEOUT_MS = 60_000;
+export const HOSTING_IP = '127.99.0.1';
 export const OFFICIAL_KEY = 'official';
 
 const admission = new Admission(
-  {allowPrivateIPs: true, hostingRanges: []},
+  {allowPrivateIPs: true, hostingRanges: [parseRange(HOSTING_IP)]},
   {whitelist: new Whitelist([OFFICIAL_KEY]), bans: new BanList([])},
   () => undefined,
   'salt',
@@ -52,6 +54,8 @@ export async function makeStore(t, url) {
         maxServersPerIP: 64,
         maxServersPerIPv6Site: 256,
         maxServersPerHostingIP: 64,
+        maxListKiBPerIP: 256,
+        maxListMiB: 28,
       };
       const registry = await Registry.open(driver, {
         ...usual,

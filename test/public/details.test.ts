@@ -279,3 +279,16 @@ test.serial('a join code finds an unlisted server, and a wrong one says so', asy
   await master.post({...lobby, Event: 'shutdown'});
   await pollUntil(tab, () => tab.getByText('No server has this code').count());
 });
+
+test('fields that the master moved to the details are shown in their usual places', async (t) => {
+  const bulk = {Description: `[B]Welcome[/B]${'東'.repeat(2000)}`, Tags: ['moved tag']};
+  const neighbours = Array.from({length: 40}, (_, index) => ({Port: 1 + index, Name: 'large', ...bulk}));
+  for (const heartbeat of neighbours) await master.post(heartbeat, {from: '127.0.0.9'});
+  const tab = await visit(
+    t,
+    linkTo(await master.listed((servers) => servers.find(({InDetails}) => InDetails))),
+  );
+  await settles(t, () => tab.locator('.details .description').textContent(), `Welcome${'東'.repeat(2000)}`);
+  t.is(await tab.getByRole('list', {name: 'Tags'}).textContent(), 'moved tag');
+  t.is(await tab.getByRole('heading', {name: 'Details', exact: true}).count(), 0);
+});

@@ -142,3 +142,13 @@ test('copies outlast a primary that returns with an empty store, and then follow
   await copy([returning], 'empty');
   t.deepEqual(namesIn({servers: await copy([], 'empty')}), ['kept']);
 });
+
+test('details that grew on a primary of 0.1.0, or need mending, are copied under their own revision', async (t) => {
+  const {primary, second, copy} = await startSecondTier(t);
+  const details = {numbers: Array(3200).fill(9e20), text: '<scale=50>big'};
+  const DetailsRevision = 1 + parseInt(hash('sha256', JSON.stringify(details)).slice(0, 12), 16);
+  const grown = entry('grown', {DetailsRevision});
+  primary.files[`servers/${grown.ID}.json`] = details;
+  t.like(await copy([grown]), [{Name: 'grown', DetailsRevision}]);
+  t.deepEqual((await second.get(`/servers/${grown.ID}.json`)).json, {...details, text: 'big'});
+});
