@@ -2,10 +2,15 @@ import {Agent} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {request} from '../test/helpers/http.ts';
 import {startPingResponder} from '../test/helpers/ping-responder.ts';
-import {loopbackAddress, makeFleet} from './fleet.ts';
+import {makeFleet} from './fleet.ts';
 import {makeRandom} from './random.ts';
 
 const RETRY_MS = 1000;
+
+/** Servers take turns among 32 loopback /24s, since a checker goes by networks to tell its own trouble from theirs. */
+function spreadAddress(index) {
+  return `127.${1 + Math.floor(index / 8000)}.${index % 32}.${1 + (Math.floor(index / 32) % 250)}`;
+}
 
 /**
  * Game servers that answer `ping` and post to `urls`, each from a loopback address of its own. Every
@@ -50,7 +55,7 @@ export function startLiveFleet(t, {urls, size, seed, intervalMs, changeChance, e
   }
 
   async function liveOneLife(sample, nextTurn) {
-    const ip = loopbackAddress(fleet.started++);
+    const ip = spreadAddress(fleet.started++);
     let closeSocket;
     const responder = await startPingResponder({teardown: (action) => (closeSocket = action)}, ip);
     const server = {

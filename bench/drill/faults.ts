@@ -1,10 +1,11 @@
 import {rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
+import {emptyPrimary} from './empty-primary.ts';
 import {NODE_ADDRESSES} from './galera.ts';
 import {TIMES} from './machines.ts';
 import {freezeRemoteDatabase} from './remote-database.ts';
-import {cutOff} from './sandbox.ts';
+import {cutOff, loseUdpOf} from './sandbox.ts';
 
 const SHORT_MS = 3000;
 /** Long enough for the rest of the cluster to notice, and take over. */
@@ -21,6 +22,8 @@ export function listFaults(cluster) {
     await Promise.all(victims.map((machine) => machine.kill(part)));
     return () => Promise.all(victims.map((machine) => machine.start(part)));
   };
+
+  const cutCheckers = (victims) => () => loseUdpOf(victims.map(({checkerGroup}) => checkerGroup));
 
   const stopWriter = (signal) => async () => {
     const node = await galera.writer();
@@ -70,12 +73,15 @@ export function listFaults(cluster) {
     {name: 'Kill one publisher', ms: SHORT_MS, begin: kill('publisher', [b])},
     {name: 'Kill one nginx', ms: SHORT_MS, begin: kill('nginx', [a])},
     {name: 'Kill one checker', ms: TAKEOVER_MS, begin: kill('checker', [b])},
+    {name: 'Cut one checker from the games', ms: LONG_MS, begin: cutCheckers([b])},
+    {name: 'Cut both checkers from the games', ms: LONG_MS, begin: cutCheckers([a, b])},
     {name: 'Kill haproxy', ms: SHORT_MS, begin: killProxy},
     {name: 'Stop the writer node', ms: SHORT_MS, begin: stopWriter('SIGTERM')},
     {name: 'Kill the writer node', ms: TAKEOVER_MS, begin: stopWriter('SIGKILL')},
     {name: 'Cut the writer from its peers', ms: LONG_MS, begin: cutWriterOff},
     {name: 'Freeze all three nodes', ms: LONG_MS, begin: freezeDatabase},
     freezeRemoteDatabase(cluster),
+    emptyPrimary(cluster, LONG_MS),
     {name: 'Fill one publish directory', ms: SHORT_MS * 2, begin: fillDirectory},
   ];
 }

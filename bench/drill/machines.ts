@@ -10,8 +10,8 @@ import {clockOf, run} from './sandbox.ts';
 export const TIMES = {serverTimeoutSeconds: 15, sqpCheckIntervalSeconds: 2, sqpTimeoutMilliseconds: 1500};
 
 const MACHINES = [
-  {name: 'a', apiPort: 5001, nginxPort: 8001, clock: ['Pacific/Kiritimati', 47]},
-  {name: 'b', apiPort: 5002, nginxPort: 8002, clock: ['Pacific/Pago_Pago', -93]},
+  {name: 'a', apiPort: 5001, nginxPort: 8001, checkerGroup: 7001, clock: ['Pacific/Kiritimati', 47]},
+  {name: 'b', apiPort: 5002, nginxPort: 8002, checkerGroup: 7002, clock: ['Pacific/Pago_Pago', -93]},
 ];
 
 /** Two machines whose clocks and time zones differ, each with nginx and all three roles. */
@@ -19,7 +19,7 @@ export function startMachines(t, keepLog) {
   return Promise.all(MACHINES.map((machine) => startMachine(t, machine, keepLog)));
 }
 
-async function startMachine(t, {name, apiPort, nginxPort, clock}, keepLog) {
+async function startMachine(t, {name, apiPort, nginxPort, checkerGroup, clock}, keepLog) {
   const env = clockOf(...clock);
   const directory = `/run/muster-${name}`;
   mkdirSync(directory);
@@ -35,11 +35,14 @@ async function startMachine(t, {name, apiPort, nginxPort, clock}, keepLog) {
   const machine = {
     name,
     directory,
+    /** The checker runs in a group of its own, by which the firewall knows its packets. */
+    checkerGroup,
     url: `http://127.0.0.1:${nginxPort}`,
     /** False while the drill keeps nginx down. */
     isServing: false,
     async start(part) {
-      const program = part === 'nginx' ? runNginx(t, site, nginxPort, {env}) : master.start(part, {env});
+      const gid = part === 'checker' ? checkerGroup : undefined;
+      const program = part === 'nginx' ? runNginx(t, site, nginxPort, {env}) : master.start(part, {env, gid});
       programs[part] = keepLog(`${part}-${name}`, await program);
       if (part === 'nginx') machine.isServing = true;
     },

@@ -63,6 +63,19 @@ export function cutOff(name, range) {
   return () => nft('delete table ip cut');
 }
 
+/** Loses the UDP packets of the sandbox's processes in these groups. Returns the function that ends that. */
+export function loseUdpOf(groups) {
+  // They are dropped on arrival, since a drop on the way out would be reported to the sender.
+  run(
+    'nft',
+    `table ip lose {
+      chain out { type filter hook output priority 0; meta l4proto udp meta skgid {${groups.join()}} meta mark set 1; }
+      chain in { type filter hook input priority 0; meta mark 1 drop; }
+    }`,
+  );
+  return () => run('nft', 'delete table ip lose');
+}
+
 /** The environment of a machine in time zone `zone`, whose clock is `minutes` ahead. */
 export function clockOf(zone, minutes) {
   return {
