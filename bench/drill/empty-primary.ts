@@ -19,7 +19,11 @@ export function emptyPrimary({t, auditor}, ms) {
 
   async function startTier(masters) {
     const port = await freePort();
-    return startMaster(t, {roles: ROLES, server: {port, publicUrl: `http://127.0.0.1:${port}`, ...TIMES}, masters});
+    return startMaster(t, {
+      roles: ROLES,
+      server: {port, publicUrl: `http://127.0.0.1:${port}`, ...TIMES},
+      masters,
+    });
   }
 
   async function startGame(primary, index) {
@@ -34,7 +38,9 @@ export function emptyPrimary({t, auditor}, ms) {
     const primary = await startTier({key});
     const second = await startTier({key, primary: primary.url});
     const games = await Promise.all(Array.from({length: SERVERS}, (_, index) => startGame(primary, index)));
-    await second.listed((servers) => servers.filter(({SQPStatus}) => SQPStatus === 'online').length === SERVERS);
+    await second.listed(
+      (servers) => servers.filter(({SQPStatus}) => SQPStatus === 'online').length === SERVERS,
+    );
 
     await Promise.all(ROLES.map((role) => primary.programs[role].stop('SIGKILL')));
     rmSync(join(primary.home, 'data'), {recursive: true});
@@ -50,10 +56,13 @@ export function emptyPrimary({t, auditor}, ms) {
         .catch(() => auditor.note('lingering', crashed.endpoint, 'still on the second tier'));
       const copies = byEndpoint(await second.list());
       for (const {endpoint, close} of games) {
-        if (copies.get(endpoint)?.SQPStatus !== 'online') auditor.note('dropped', endpoint, 'not online on the second tier');
+        if (copies.get(endpoint)?.SQPStatus !== 'online')
+          auditor.note('dropped', endpoint, 'not online on the second tier');
         close();
       }
-      await Promise.all([primary, second].flatMap(({programs}) => ROLES.map((role) => programs[role].stop())));
+      await Promise.all(
+        [primary, second].flatMap(({programs}) => ROLES.map((role) => programs[role].stop())),
+      );
     };
   }
   return {name, ms, begin};

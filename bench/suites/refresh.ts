@@ -26,8 +26,15 @@ export default async function (run) {
   function changeHostile(index) {
     const Port = 1 + (index % 64);
     const counts = {Players: below(65_535), Bots: below(65_535), PlayersLastRound: below(65_535)};
-    const heartbeat = {...variants[index % variants.length], ...counts, Port, Game: 'x', Details: {a: noise(4)}};
-    if (Port <= 16) Object.assign(heartbeat, {Room: `room ${index >> 7}`, Event: index & 64 ? 'shutdown' : null});
+    const heartbeat = {
+      ...variants[index % variants.length],
+      ...counts,
+      Port,
+      Game: 'x',
+      Details: {a: noise(4)},
+    };
+    if (Port <= 16)
+      Object.assign(heartbeat, {Room: `room ${index >> 7}`, Event: index & 64 ? 'shutdown' : null});
     return master.post(heartbeat, {from: '127.250.0.1'});
   }
 
@@ -36,7 +43,9 @@ export default async function (run) {
     await Promise.all([
       atRate(USUAL_SIZE * 0.017, seconds, changeOrdinary),
       withHostile && atRate(POSTS_PER_SECOND, seconds, changeHostile),
-      atRate(10, seconds, () => sizes.push(statSync(join(master.directory, 'changes/5.json.gz')).size / 1000)),
+      atRate(10, seconds, () =>
+        sizes.push(statSync(join(master.directory, 'changes/5.json.gz')).size / 1000),
+      ),
     ]);
     return {mean: sizes.reduce((sum, size) => sum + size) / sizes.length, largest: Math.max(...sizes)};
   }
@@ -45,6 +54,12 @@ export default async function (run) {
   const baseline = {name: 'without that address', value: (await sample(3, false)).mean};
   const arrival = await sample(SECONDS + 3, true);
   const {mean} = await sample(SECONDS, true);
-  run.report({name: 'A refresh with one hostile address', value: mean, unit: 'KB', baseline, target: {atMost: 2}});
+  run.report({
+    name: 'A refresh with one hostile address',
+    value: mean,
+    unit: 'KB',
+    baseline,
+    target: {atMost: 2},
+  });
   run.report({name: 'The largest refresh while it arrives', value: arrival.largest, unit: 'KB', baseline});
 }
