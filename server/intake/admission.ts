@@ -87,7 +87,13 @@ export class Admission {
     const isCopy = known.lifetime === 'copy';
     // A copy must hold whatever its primary publishes, and an older one sets no such limit.
     if (details !== undefined && !isCopy) refuseIfGrown(details);
-    const listing = {IP: ip, ...fields, Hostname: isCopy ? fields.Hostname : undefined, Country, ...known.listing};
+    const listing = {
+      IP: ip,
+      ...fields,
+      Hostname: isCopy ? fields.Hostname : undefined,
+      Country,
+      ...known.listing,
+    };
     const nameClaim = ip && !isCopy ? claimOf(ip, heartbeat, Country) : undefined;
     const server: Posted = {
       endpoint,

@@ -42,5 +42,8 @@ export function withTextsOf(listed: Listing, post: StatusPost): StatusPost {
 }
 
 function withListing(post: StatusPost, listing: Listing): StatusPost {
-  return {...post, server: {...post.server, listing, listedBytes: listedBytesOf(listing, post.server.nameClaim)}};
+  return {
+    ...post,
+    server: {...post.server, listing, listedBytes: listedBytesOf(listing, post.server.nameClaim)},
+  };
 }
