@@ -89,9 +89,12 @@ CREATE TABLE IF NOT EXISTS muster_members (
 
 -- The totals behind the web page's chart.
 CREATE TABLE IF NOT EXISTS muster_samples (
-  sampleMs BIGINT NOT NULL PRIMARY KEY,
+  sampleMs BIGINT NOT NULL,
+  -- The name of a game's section, or empty for the root list.
+  game VARCHAR(32) NOT NULL DEFAULT '',
   players BIGINT NOT NULL,
-  servers BIGINT NOT NULL
+  servers BIGINT NOT NULL,
+  PRIMARY KEY (sampleMs, game)
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 
 -- One row, which Muster adds. Every change locks it first, so that changes commit in order.

@@ -1,4 +1,5 @@
 import {WINDOW_SECONDS} from './changes.ts';
+import {GAME_FOLDER_PATTERN, GAMES_FILE} from './games.ts';
 import {SERVER_ID_PATTERN} from './list.ts';
 
 // Each name is both a path in the publisher's directory and a URL below the master's.
@@ -26,7 +27,8 @@ export const PAGE_FILES = [PAGE_FILE, 'app.js', 'app.css', 'embed.js', 'favicon.
 /** Matches the files that nginx and the API may serve, which keeps the publisher's temporary files private. */
 export function servedFilesPattern(): string {
   const names = [LIST_FILE, HISTORY_FILE, SITE_FILE, ...PAGE_FILES, ...WINDOW_SECONDS.map(changeFile)];
-  return [...names, detailsFile(SERVER_ID_PATTERN)].join('|').replaceAll('.', '[.]');
+  const ofEachGame = `(?:${GAME_FOLDER_PATTERN})?(?:${names.join('|')})`;
+  return [ofEachGame, GAMES_FILE, detailsFile(SERVER_ID_PATTERN)].join('|').replaceAll('.', '[.]');
 }
 
 /** `site.json`: the settings of the web page. */
@@ -38,6 +40,8 @@ export interface Site {
   JoinSchemes: string[];
   /** How long a timed heartbeat lists a server. */
   TimeoutSeconds: number;
+  /** On a game's page: the `Game` of its servers. */
+  Game?: string;
 }
 
 /** The highest counts during one interval. Only online servers are counted. */

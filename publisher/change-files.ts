@@ -4,7 +4,6 @@ import {changeFile} from '../protocol/published.ts';
 import {ChangeLog, type ChangeRecord} from './change-log.ts';
 import type {Directory} from './directory.ts';
 import {type Part, textPart} from './gzip-parts.ts';
-import type {SlicedList} from './sliced-list.ts';
 import {type RecordWriter, WindowRecords} from './window-records.ts';
 
 /** A window may hold a quarter of the list's bytes, or this much. Beyond that, clients may as well fetch the list. */
@@ -14,7 +13,13 @@ const CHECKPOINT_INTERVAL_MS = 250;
 /** Records in a slice. Short slices suit the window that is rewritten all the time, and long ones compress better. */
 const SLICE_LENGTH = {narrowest: 256, wider: 4096};
 
-/** The revision that one read of the feed reached. */
+/** The list whose changes are published. */
+interface Entries {
+  textOf(id: string): string | undefined;
+  bytes(): number;
+}
+
+/** One read of the feed, and the first revision at which the list was as that read left it. */
 interface Checkpoint {
   read: number;
   revision: number;
@@ -32,13 +37,15 @@ interface Window {
 /** The rolling windows of one unbroken stretch of the feed. */
 export class ChangeFiles {
   readonly log = new ChangeLog();
-  readonly #list: SlicedList;
+  readonly #list: Entries;
+  readonly #folder: string;
   /** The windows are kept widest first, which is the order in which they are written. */
   readonly #windows: Window[];
   #latest: Checkpoint;
 
-  constructor(list: SlicedList, revision: number, nowMs: number) {
+  constructor(list: Entries, folder: string, revision: number, nowMs: number) {
     this.#list = list;
+    this.#folder = folder;
     this.#latest = {read: 0, revision, atMs: nowMs};
     this.#windows = WINDOW_SECONDS.toReversed().map((seconds) => ({
       seconds,
@@ -48,11 +55,13 @@ export class ChangeFiles {
     }));
   }
 
-  /** Takes in what the log was told since the last call, which brought the list to `revision`. */
-  advance(revision: number, nowMs: number): void {
+  /** Takes in what the log was told since the last call, which brought the list to `revision`. Gives whether that was anything. */
+  advance(revision: number, nowMs: number): boolean {
     const previous = {...this.#latest, atMs: nowMs};
-    this.#latest = {read: this.log.read, revision, atMs: nowMs};
+    const {read} = this.log;
     const changed = this.log.endRead();
+    // Other games' changes raise the revision too, and must not leave the clients of a quiet game behind its windows.
+    this.#latest = {read, revision: changed.length > 0 ? revision : previous.revision, atMs: nowMs};
     for (const window of this.#windows) {
       // A checkpoint's time is the last at which its revision was current, and so could have reached a client.
       if (nowMs - (window.checkpoints.at(-1)?.atMs ?? 0) >= CHECKPOINT_INTERVAL_MS)
@@ -62,6 +71,7 @@ export class ChangeFiles {
         window.checkpoints.shift();
       this.#trim(window);
     }
+    return changed.length > 0;
   }
 
   /** Writes the narrowest window, after any wider one that would no longer reach the next. */
@@ -78,7 +88,7 @@ export class ChangeFiles {
       const wider = this.#windows.slice(0, this.#windows.indexOf(window)).toReversed();
       const Wider = wider.map(({seconds, written}) => ({Seconds: seconds, Since: written?.since}));
       const start = textPart(JSON.stringify({...header, Since, Wider}).slice(0, -1));
-      directory.writeParts(changeFile(window.seconds), [start, ...body]);
+      directory.writeParts(this.#folder + changeFile(window.seconds), [start, ...body]);
       window.written = {since: Since, revision: header.Revision};
     }
   }
@@ -90,7 +100,7 @@ export class ChangeFiles {
   }
 
   #body(window: Window): Part[] {
-    const maxBytes = Math.max(MIN_WINDOW_BYTES, this.#list.bytes / 4);
+    const maxBytes = Math.max(MIN_WINDOW_BYTES, this.#list.bytes() / 4);
     const parts = window.records.render(this.#writerSince(window.checkpoints[0].read), maxBytes);
     if (parts) return parts;
     window.checkpoints = [this.#latest];

@@ -4,6 +4,9 @@ import type {Sample} from '../protocol/published.ts';
 /** An entry without `LastSeen`, which changes far more often than the rest. */
 export type Entry = Omit<ListEntry, 'LastSeen'>;
 
+/** A value for each game, and for the root list, whose key is undefined. */
+export type ByGame<Value> = Map<string | undefined, Value>;
+
 /** When a server last posted from one of its addresses. */
 export interface LastPost {
   id: string;
@@ -25,6 +28,8 @@ export interface EntryChange {
    * are the fields in which such a state may differ from both the first and the last.
    */
   skippedFields: string[] | 'any';
+  /** The games that it has left since the last read, in whose lists another publisher may have shown it. */
+  leftGames: string[];
 }
 
 export interface DetailsVersion {
@@ -64,6 +69,6 @@ export interface Feed {
   /** The details that these endpoints have now, which may be newer than the last read. */
   details(endpoints: string[]): Promise<Map<string, StoredDetails>>;
   postedSince(sinceMs: number): Promise<LastPost[]>;
-  /** Raises the stored sample of that time to this one, drops those that are too old, and gives the rest, oldest first. */
-  keepSample(sample: Sample, oldestSeconds: number): Promise<Sample[]>;
+  /** Raises the stored samples of that time to these, drops those that are too old, and gives the rest, oldest first. */
+  keepSamples(samples: ByGame<Sample>, oldestSeconds: number): Promise<ByGame<Sample[]>>;
 }

@@ -1,17 +1,16 @@
 import {codeOf} from '../common/errors.ts';
 import {WINDOW_SECONDS} from '../protocol/changes.ts';
-import {formatTime, type ListHeader} from '../protocol/list.ts';
-import {changeFile, HISTORY_FILE, LIST_FILE} from '../protocol/published.ts';
+import {gameFolder} from '../protocol/games.ts';
+import {changeFile, HISTORY_FILE} from '../protocol/published.ts';
 import {DetailsFiles} from './details-files.ts';
 import type {Directory} from './directory.ts';
 import type {Feed, FeedHead} from './feed.ts';
-import {recordHistory} from './history.ts';
-import {ListingState} from './listing-state.ts';
+import {prepareGameFolders} from './game-folders.ts';
+import {recordHistories} from './history.ts';
+import {ListingState, type PublishedGames} from './listing-state.ts';
 
 /** A post's time is taken before its commit, so the times of posts are read again from this much earlier. */
 const COMMIT_MARGIN_MS = 10_000;
-/** The narrowest change file is rewritten this often even if nothing changed, to show that the master is well. */
-const RENEW_MS = 5000;
 /** Details leave this much free, besides the space in which the list and its gzip are replaced. */
 const SPARE_BYTES = 2 ** 20;
 /** The most details that one read of the feed waits for, so that a flood of them cannot delay the list. */
@@ -24,6 +23,7 @@ interface PublisherOptions {
   directory: Directory;
   /** Files that never change, by name: the web page and its settings. */
   fixedFiles: Map<string, string | Buffer>;
+  games?: PublishedGames;
 }
 
 /** Turns the feed into files. `Pacer` decides when each method runs. A method that fails can be run again. */
@@ -33,7 +33,6 @@ export class Publisher {
   readonly #options: PublisherOptions;
   #state: ListingState | undefined;
   #head: FeedHead | undefined;
-  #changeFilesDueAtMs = 0;
   #postsReadUntilMs = 0;
 
   constructor(options: PublisherOptions) {
@@ -50,32 +49,33 @@ export class Publisher {
     const {feed, directory} = this.#options;
     const state = (this.#state ??= this.#prepare());
     const previous = this.#head ?? readPublishedHead(directory);
-    const {head, changeFiles, restarted} = await state.follow(feed);
+    const {head, restarted} = await state.follow(feed);
     if (previous && wentBack(previous, head, this.#head === undefined)) {
       this.#head = {...head, isVetted: false};
       feed.abandonEpoch(head.epoch);
       return this.follow();
     }
+    const hasNewMasters = head.masters.join() !== this.#head?.masters.join();
     this.#head = head;
     if (restarted) this.#postsReadUntilMs = head.nowMs;
     const changed = restarted || head.revision !== previous?.revision;
-    if (changed) this.#fallBehind();
+    if (changed) this.#fallBehind(hasNewMasters ? state.files.keys() : [undefined]);
     await state.details.writeWaiting(feed, {
-      reserveBytes: 2 * state.list.bytes + SPARE_BYTES,
+      reserveBytes: 2 * state.list.bytesOf() + SPARE_BYTES,
       maxBytes: restarted ? Infinity : DETAILS_BYTES_PER_READ,
     });
-    if (head.isVetted && performance.now() >= this.#changeFilesDueAtMs) {
-      state.details.makeWayFor(() => changeFiles.write(directory, headerOf(head)));
-      this.#changeFilesDueAtMs = performance.now() + RENEW_MS;
-    }
+    if (head.isVetted)
+      for (const files of state.files.values())
+        state.details.makeWayFor(() => files.writeChangesIfDue(directory, head));
     return changed;
   }
 
   /** This must come after a `follow` that succeeded. */
   writeList(): void {
-    if (!this.#state || !this.#head?.isVetted) return;
-    const parts = this.#state.list.render(headerOf(this.#head));
-    this.#state.details.makeWayFor(() => this.#options.directory.writeParts(LIST_FILE, parts));
+    const head = this.#head;
+    if (!this.#state || !head?.isVetted) return;
+    for (const files of this.#state.files.values())
+      this.#state.details.makeWayFor(() => files.writeListIfBehind(this.#options.directory, head));
     this.listBehindSinceMs = undefined;
   }
 
@@ -83,16 +83,17 @@ export class Publisher {
   async refresh(): Promise<boolean> {
     if (!this.#state || !this.#head?.isVetted) return false;
     const {feed, directory} = this.#options;
-    const {list, details} = this.#state;
+    const {list, details, files} = this.#state;
     for (const {id, endpoint, postedMs} of await feed.postedSince(
       this.#postsReadUntilMs - COMMIT_MARGIN_MS,
     )) {
       list.noteSeen(id, endpoint, postedMs);
     }
     this.#postsReadUntilMs = this.#head.nowMs;
-    this.#fallBehind();
-    const history = await recordHistory(feed, list.totals(), this.#head.nowMs);
-    details.makeWayFor(() => directory.write(HISTORY_FILE, JSON.stringify(history)));
+    this.#fallBehind(files.keys());
+    const totals = new Map([...files.keys()].map((game) => [game, list.totals(game)]));
+    for (const [game, history] of await recordHistories(feed, totals, this.#head.nowMs))
+      details.makeWayFor(() => directory.write(gameFolder(game) + HISTORY_FILE, JSON.stringify(history)));
     return true;
   }
 
@@ -102,22 +103,20 @@ export class Publisher {
   }
 
   #prepare(): ListingState {
-    const {feed, directory, fixedFiles} = this.#options;
+    const {feed, directory, fixedFiles, games} = this.#options;
     directory.prepare();
+    prepareGameFolders(directory, games?.all.map(({name}) => name) ?? []);
     const details = new DetailsFiles(directory);
     for (const [name, content] of fixedFiles) details.makeWayFor(() => directory.write(name, content));
     feed.startOver();
-    return new ListingState(details);
+    return new ListingState(details, games);
   }
 
-  #fallBehind(): void {
+  /** `games` are those whose files must be written even if none of their entries changed. The root is undefined. */
+  #fallBehind(games: Iterable<string | undefined>): void {
     this.listBehindSinceMs ??= performance.now();
-    this.#changeFilesDueAtMs = 0;
+    for (const game of games) this.#state?.files.get(game)?.renew();
   }
-}
-
-function headerOf({epoch, revision, masters}: FeedHead): ListHeader {
-  return {Epoch: epoch, Revision: revision, GeneratedAt: formatTime(Date.now()), Masters: masters};
 }
 
 /**

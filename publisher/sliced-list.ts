@@ -10,6 +10,8 @@ const END = textPart(']}\n');
 const SEEN_LENGTH = seenSuffix(0).length;
 
 interface Slice {
+  /** The game of all its entries; undefined for those that are only in the root list. */
+  game: string | undefined;
   slots: Slot[];
   bytes: number;
   /** The entries live here, outside the JavaScript heap. */
@@ -32,11 +34,18 @@ interface Slot {
   players: number | undefined;
 }
 
-type EntryFacts = Pick<Slot, 'endpoint' | 'seenMs' | 'players'>;
+type EntryFacts = Pick<Slot, 'endpoint' | 'seenMs' | 'players'> & Pick<Slice, 'game'>;
 
-/** The entries of `list.json`, in slices that are each serialised and deflated only when they change. */
+export interface Totals {
+  players: number;
+  servers: number;
+}
+
+/**
+ * The entries of `list.json`, in slices that are each serialised and deflated only when they change. A slice holds
+ * only one game, so it serves both that game's list and the root's. A method that is given no game means the root.
+ */
 export class SlicedList {
-  bytes = 0;
   readonly #slots = new Map<string, Slot>();
   readonly #slices = new Set<Slice>();
   readonly #withRoom = new Set<Slice>();
@@ -47,20 +56,30 @@ export class SlicedList {
     return this.#slots.has(id);
   }
 
+  gameOf(id: string): string | undefined {
+    return this.#slots.get(id)?.slice.game;
+  }
+
+  bytesOf(game?: string): number {
+    return this.#slicesOf(game).reduce((sum, {bytes}) => sum + bytes, 0);
+  }
+
   /** An entry's JSON, `LastSeen` included. */
-  textOf(id: string): string | undefined {
+  textOf(id: string, game?: string): string | undefined {
     const slot = this.#slots.get(id);
-    return slot && (slot.text ?? slot.slice.plain.toString('utf8', slot.start, slot.start + slot.bytes));
+    if (!slot || !isOf(slot.slice, game)) return undefined;
+    return slot.text ?? slot.slice.plain.toString('utf8', slot.start, slot.start + slot.bytes);
   }
 
   /** `json` is an entry without `LastSeen`. */
-  set(id: string, json: string, {endpoint, seenMs, players}: EntryFacts): void {
+  set(id: string, json: string, {game, endpoint, seenMs, players}: EntryFacts): void {
     const text = json.slice(0, -1) + seenSuffix(seenMs);
     const bytes = Buffer.byteLength(text);
+    if (this.gameOf(id) !== game) this.delete(id);
     let slot = this.#slots.get(id);
     if (!slot) {
       slot = {
-        slice: this.#sliceWithRoom(),
+        slice: this.#sliceWithRoom(game),
         text,
         start: 0,
         bytes: 0,
@@ -98,9 +117,9 @@ export class SlicedList {
     this.#dirty.add(slot.slice);
   }
 
-  totals(): {players: number; servers: number} {
+  totals(game?: string): Totals {
     const totals = {players: 0, servers: 0};
-    for (const {players} of this.#slots.values()) {
+    for (const {players} of this.#slicesOf(game).flatMap(({slots}) => slots)) {
       if (players === undefined) continue;
       totals.players += players;
       totals.servers++;
@@ -109,9 +128,9 @@ export class SlicedList {
   }
 
   /** The whole file. */
-  render(header: ListHeader): Part[] {
+  render(header: ListHeader, game?: string): Part[] {
     this.#settle();
-    const slices = [...this.#slices];
+    const slices = this.#slicesOf(game);
     const outdated = slices.filter(({plain, part}) => part?.plain !== plain);
     const level = compressionLevel(outdated.reduce((sum, {bytes}) => sum + bytes, 0));
     for (const slice of outdated) slice.part = textPart(slice.plain, level);
@@ -140,20 +159,27 @@ export class SlicedList {
     this.#waitingBytes = 0;
   }
 
-  #sliceWithRoom(): Slice {
-    const [known] = this.#withRoom;
-    const slice = known ?? {slots: [], bytes: 0, plain: Buffer.alloc(0), part: undefined};
+  #slicesOf(game: string | undefined): Slice[] {
+    return [...this.#slices].filter((slice) => isOf(slice, game));
+  }
+
+  #sliceWithRoom(game: string | undefined): Slice {
+    const known = [...this.#withRoom].find((slice) => slice.game === game);
+    const slice = known ?? {game, slots: [], bytes: 0, plain: Buffer.alloc(0), part: undefined};
     this.#slices.add(slice);
     return slice;
   }
 
   #resize(slice: Slice, byteChange: number): void {
     slice.bytes += byteChange;
-    this.bytes += byteChange;
     this.#dirty.add(slice);
     if (slice.slots.length < SLICE.entries && slice.bytes < SLICE.bytes) this.#withRoom.add(slice);
     else this.#withRoom.delete(slice);
   }
+}
+
+function isOf(slice: Slice, game: string | undefined): boolean {
+  return game === undefined || slice.game === game;
 }
 
 function renderSlice({slots, bytes, plain: previous}: Slice): Buffer {

@@ -1,17 +1,20 @@
 import type {Stats} from 'node:fs';
 import type {ServerResponse} from 'node:http';
-import {extname, join} from 'node:path';
+import {basename, extname, join} from 'node:path';
 import type {Context} from 'koa';
 import {codeOf} from '../../common/errors.ts';
+import {GAME_FOLDER_PATTERN} from '../../protocol/games.ts';
 import {DETAILS_FOLDER, LIST_FILE, PAGE_FILE, servedFilesPattern} from '../../protocol/published.ts';
 import {FILE_HEADERS, MEDIA_TYPES, PAGE_HEADERS, PREFLIGHT_HEADERS} from './file-headers.ts';
 import {type FileVersion, FileVersions, readVersion} from './file-versions.ts';
 import {REFUSALS} from './refusals.ts';
 
-const served = new RegExp(`^/(${servedFilesPattern()})$`);
+const served = new RegExp(`^(?:${servedFilesPattern()})$`);
+const gameFolder = new RegExp(`^/${GAME_FOLDER_PATTERN}$`);
+const folderAndRest = new RegExp(`^/(${GAME_FOLDER_PATTERN})?(.*)$`);
 const aliases = new Map([
-  ['/', PAGE_FILE],
-  ['/list', LIST_FILE],
+  ['', PAGE_FILE],
+  ['list', LIST_FILE],
 ]);
 
 /** Serves the publisher's files as the nginx site does, for a master that has no nginx. */
@@ -32,8 +35,11 @@ export function fileServer(directory: string): (context: Context) => void {
   }
 
   return (context) => {
-    const name = aliases.get(context.path) ?? served.exec(context.path)?.[1];
-    if (name === undefined) throw REFUSALS.notFound;
+    // A page's own links are relative, so they need the slash.
+    if (gameFolder.test(`${context.path}/`))
+      return context.redirect(`${basename(context.path)}/${context.search}`);
+    const name = fileAt(context.path);
+    if (!served.test(name)) throw REFUSALS.notFound;
     context.set(FILE_HEADERS);
     if (context.method === 'OPTIONS') {
       context.set(PREFLIGHT_HEADERS);
@@ -49,7 +55,7 @@ export function fileServer(directory: string): (context: Context) => void {
     const {stats, body} = open(name, isGzip, context.res);
     const etag = etagOf(stats);
     context.set('ETag', etag);
-    if (name === PAGE_FILE) context.set(PAGE_HEADERS);
+    if (basename(name) === PAGE_FILE) context.set(PAGE_HEADERS);
     // Koa's own `fresh` never matches a request from `fetch`, which adds `Cache-Control: no-cache`.
     if (context.get('If-None-Match').includes(etag)) {
       context.status = 304;
@@ -59,6 +65,12 @@ export function fileServer(directory: string): (context: Context) => void {
     if (isGzip) context.set('Content-Encoding', 'gzip');
     context.body = body;
   };
+}
+
+function fileAt(path: string): string {
+  const [, folder = '', rest = ''] = folderAndRest.exec(path) ?? [];
+  // Details are written once, in the root's folder.
+  return rest.startsWith(`${DETAILS_FOLDER}/`) ? rest : folder + (aliases.get(rest) ?? rest);
 }
 
 /** The same ETag as nginx makes. */

@@ -4,6 +4,7 @@ import {MusterError} from '../../common/errors.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
 import {MAX_BATCH_BYTES} from '../../protocol/batch.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
+import {GAME_FOLDER_PATTERN, GAME_NAME_PATTERN} from '../../protocol/games.ts';
 import type {IPRange} from '../../protocol/ip.ts';
 import {servedFilesPattern} from '../../protocol/published.ts';
 import {type Refusal, REFUSAL_STATUS} from '../../protocol/reply.ts';
@@ -145,6 +146,9 @@ function fileValues({publisher}: Settings): Values {
   const headers = {...FILE_HEADERS, 'Last-Modified': ''};
   return {
     directory: quoted(publisher.directory),
+    gameName: GAME_NAME_PATTERN,
+    gameFolder: GAME_FOLDER_PATTERN,
+    anyGame: `(?:${GAME_FOLDER_PATTERN})?`,
     servedFiles: servedFilesPattern(),
     mediaTypes: Object.entries(MEDIA_TYPES).map(([extension, type]) => `"${type}" ${extension};`),
     fileHeaders: addHeaders(headers),

@@ -1,11 +1,19 @@
 import type {Sample} from '../../protocol/published.ts';
-import type {EntryChange, Feed, FeedHead, FeedSink, LastPost, StoredDetails} from '../../publisher/feed.ts';
+import type {
+  ByGame,
+  EntryChange,
+  Feed,
+  FeedHead,
+  FeedSink,
+  LastPost,
+  StoredDetails,
+} from '../../publisher/feed.ts';
 import type {Session} from '../database/session.ts';
 import {entryOf, shownServers} from '../model/entry.ts';
 import {isPublished} from '../model/server.ts';
 import {Follower} from './follower.ts';
 import {decode, type Row, selectServers} from './rows.ts';
-import {keepSample} from './samples.ts';
+import {keepSamples} from './samples.ts';
 import {mastersOf} from './state.ts';
 
 /** Without the hint, MariaDB scans the whole table for each page of IDs while its statistics are out of date. */
@@ -37,7 +45,7 @@ export class ListFeed implements Feed {
             postedMs: best.postedMs,
             entry: entryOf(best, all),
           };
-          return {id, shown, skippedFields: skippedFields(steps)};
+          return {id, shown, skippedFields: skippedFields(steps), leftGames: []};
         });
         sink.take(changes);
       },
@@ -69,8 +77,8 @@ export class ListFeed implements Feed {
     return new Map(rows.map((row) => [row.endpoint, row]));
   }
 
-  keepSample(sample: Sample, oldestSeconds: number): Promise<Sample[]> {
-    return keepSample(this.#session, sample, oldestSeconds);
+  keepSamples(samples: ByGame<Sample>, oldestSeconds: number): Promise<ByGame<Sample[]>> {
+    return keepSamples(this.#session, samples, oldestSeconds);
   }
 }
 

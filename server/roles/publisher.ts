@@ -1,14 +1,13 @@
-import {readFileSync} from 'node:fs';
 import {Counter, Histogram} from 'prom-client';
 import {MusterError} from '../../common/errors.ts';
-import {PAGE_FILES, type Site, SITE_FILE} from '../../protocol/published.ts';
 import {Directory} from '../../publisher/directory.ts';
 import {Pacer} from '../../publisher/pacer.ts';
 import {Publisher} from '../../publisher/publisher.ts';
 import {failureLog} from '../log.ts';
-import {packageFile} from '../package-files.ts';
+import {Games} from '../model/games.ts';
 import type {Settings} from '../settings/definitions.ts';
 import {DirectoryLock} from './directory-lock.ts';
+import {pageFiles} from './page-files.ts';
 import {keepPresence} from './presence.ts';
 import type {RoleContext} from './role.ts';
 
@@ -48,7 +47,12 @@ export async function startPublisher(context: RoleContext): Promise<undefined> {
     },
   });
 
-  const publisher = new Publisher({feed: registry.listFeed(), directory, fixedFiles: pageFiles(settings)});
+  const publisher = new Publisher({
+    feed: registry.listFeed(),
+    directory,
+    fixedFiles: pageFiles(settings),
+    games: new Games(settings),
+  });
   const pacer = new Pacer(publisher, {
     refreshMs: Math.min(MAX_REFRESH_MS, (settings.server.serverTimeoutSeconds * 1000) / 2),
     onPublish: (seconds) => lagSeconds.observe(seconds),
@@ -69,16 +73,4 @@ export async function startPublisher(context: RoleContext): Promise<undefined> {
   await keepPresence(context, 'publisher', async (report) => {
     if (!publishing.isFailing) await report();
   });
-}
-
-/** The page is published too, so that nginx needs to read only the one directory. */
-function pageFiles({server, web}: Settings): Map<string, string | Buffer> {
-  const site: Site = {
-    Title: web.title,
-    JoinUrl: web.joinUrl ?? '',
-    JoinSchemes: web.joinSchemes,
-    TimeoutSeconds: server.serverTimeoutSeconds,
-  };
-  const files = PAGE_FILES.map((name) => [name, readFileSync(packageFile(`dist/public/${name}`))] as const);
-  return new Map<string, string | Buffer>([...files, [SITE_FILE, JSON.stringify(site)]]);
 }

@@ -26,6 +26,9 @@ export function checkGames({games, server}: Settings): void {
     quake3.flatMap(({name, protocols}) => protocols.map((number) => `${name} ${number}`)),
   );
   for (const {name, quake3, protocols, keyRequired} of games) {
+    // Clients take a URL that ends in /list or /heartbeat for that of the master above it.
+    if (name === 'list' || name === 'heartbeat')
+      throw badSetting(`[GAME ${name}] needs another name, since its URL would end in /${name}`);
     if (quake3.length > 0 && keyRequired)
       throw badSetting(`[GAME ${name}] has quake3 and keyRequired, but such servers cannot send a key`);
     if (quake3.length > 0 && protocols.length > 0 && !protocols.includes('quake3'))

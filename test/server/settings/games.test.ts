@@ -68,6 +68,7 @@ for (const [text, message, env] of [
   ['[GAME]', /line 1: a game's section needs a name/],
   ['[GAME ../etc]', /needs a name of up to 32 letters/],
   ['[GAME Harbor Siege]', /such as \[GAME harbor-siege\]/],
+  ['[GAME list]', /needs another name/],
   ['[GAMES a]\ntitle=A', /nearest valid one is \[GAME name\]$/],
   ['[GAME a]\nmaxServer=1', /nearest valid one is \[GAME a\] maxServers$/],
   ['[GAME a]\nprotocols=gopher', /\[GAME a\] protocols must be .*one of dqp/],
