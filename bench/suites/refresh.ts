@@ -11,7 +11,11 @@ const POSTS_PER_SECOND = 320;
 
 /** Measures how much one address can add to the change file that every player downloads. */
 export default async function (run) {
-  const {master, fleet, post} = await startFleetMaster(run, {size: USUAL_SIZE, roles: ['api', 'publisher']});
+  const {master, fleet, post} = await startFleetMaster(run, {
+    size: USUAL_SIZE,
+    server: {maxServers: USUAL_SIZE + 64},
+    roles: ['api', 'publisher'],
+  });
   const {many, below} = makeRandom(run.seed);
   const {largestEntry, noise} = largePosts(run.seed);
   const variants = many(101, largestEntry);
@@ -23,7 +27,7 @@ export default async function (run) {
   }
 
   /** Every server changes all that it can, and one in four keeps leaving and coming back under a new ID. */
-  function changeHostile(index) {
+  async function changeHostile(index) {
     const Port = 1 + (index % 64);
     const counts = {Players: below(65_535), Bots: below(65_535), PlayersLastRound: below(65_535)};
     const heartbeat = {
@@ -35,7 +39,8 @@ export default async function (run) {
     };
     if (Port <= 16)
       Object.assign(heartbeat, {Room: `room ${index >> 7}`, Event: index & 64 ? 'shutdown' : null});
-    return master.post(heartbeat, {from: '127.250.0.1'});
+    const {status, bytes} = await master.post(heartbeat, {from: '127.250.0.1'});
+    if (status !== 200 && status !== 429) throw new Error(`A heartbeat got ${status} ${bytes}`);
   }
 
   async function sample(seconds, withHostile) {
