@@ -49,7 +49,7 @@ export function DetailsDialog({id, listed, state, client, site, favourites, onCl
             {listed ? (
               <Badges server={listed} isOutdated={isOutdated(state)} />
             ) : (
-              <p class="status offline">
+              <p class={isGone ? 'status offline' : 'status pending'}>
                 {isGone
                   ? 'Gone. This server is not in the list right now.'
                   : 'Unknown. The current list has not arrived.'}

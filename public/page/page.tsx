@@ -50,7 +50,7 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
         {content()}
         <ListNotice {...state} />
       </main>
-      {view.server && (opened || condition !== 'loading') && (
+      {view.server && (
         <DetailsDialog
           key={view.server}
           id={view.server}

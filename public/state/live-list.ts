@@ -111,8 +111,8 @@ export function isConnecting({condition}: ListState): boolean {
 }
 
 /** Whether the list is known to be too old to describe the present. */
-export function isOutdated({condition}: ListState): boolean {
-  return condition !== 'live' && condition !== 'loading';
+export function isOutdated({condition, ageSeconds}: ListState): boolean {
+  return condition === 'loading' ? ageSeconds > FAILOVER_SECONDS : condition !== 'live';
 }
 
 export function useLiveList(live: LiveList, order: Order): [ListState, Catalog] {
