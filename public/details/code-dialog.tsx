@@ -1,9 +1,9 @@
 import type {JSX} from 'preact';
 import {useEffect, useState} from 'preact/hooks';
-import type {Site} from '../../protocol/published.ts';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {CopyButton} from '../parts/copy-button.tsx';
 import {repeatWhileVisible} from '../state/repeat-while-visible.ts';
+import type {PageSite} from '../state/site.ts';
 import {CheckHelp} from './check-help.tsx';
 import {Badges, ServerDetails} from './server-details.tsx';
 import {SideSheet} from './side-sheet.tsx';
@@ -21,7 +21,7 @@ const OUTCOMES = {
 interface Props {
   code: string;
   client: ListClient;
-  site: Site | undefined;
+  site: PageSite | undefined;
   onClose: () => void;
 }
 

@@ -1,12 +1,12 @@
 import type {JSX} from 'preact';
 import {useRef} from 'preact/hooks';
-import type {Site} from '../../protocol/published.ts';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {CopyButton} from '../parts/copy-button.tsx';
 import {FavouriteButton} from '../parts/favourite-button.tsx';
 import {ListNotice} from '../parts/list-notice.tsx';
 import {isOutdated, type ListState} from '../state/live-list.ts';
 import type {Favourites} from '../state/preferences.ts';
+import type {PageSite} from '../state/site.ts';
 import {writeView} from '../state/view.ts';
 import {CheckHelp} from './check-help.tsx';
 import {Badges, ServerDetails} from './server-details.tsx';
@@ -18,7 +18,7 @@ interface Props {
   listed: ListEntry | undefined;
   state: ListState;
   client: ListClient;
-  site: Site | undefined;
+  site: PageSite | undefined;
   favourites: Favourites;
   onClose: () => void;
 }

@@ -1,17 +1,16 @@
 import type {JSX} from 'preact';
 import {formatEndpoint} from '../../protocol/address.ts';
-import {joinLink} from '../../protocol/join-link.ts';
 import {addressesOf, describeAddress} from '../../protocol/list.ts';
-import type {Site} from '../../protocol/published.ts';
 import type {ListEntry} from '../../sdk/list/index.ts';
 import {Snippet} from '../parts/copy-button.tsx';
 import {Icon} from '../parts/icon.tsx';
 import {PlayersBar, Status} from '../parts/server-cells.tsx';
+import {joinLinkOn, type PageSite} from '../state/site.ts';
 import {Section} from './side-sheet.tsx';
 
 /** The count of an offline server is hearsay, but its game port may be open even if its query port is not. */
-export function Joining({server, site}: {server: ListEntry; site: Site | undefined}): JSX.Element {
-  const link = site && joinLink(server, site);
+export function Joining({server, site}: {server: ListEntry; site: PageSite | undefined}): JSX.Element {
+  const link = site && joinLinkOn(site, server);
   const isOffline = server.SQPStatus === 'offline';
   return (
     <div class="joining">

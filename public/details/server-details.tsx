@@ -1,10 +1,10 @@
 import type {JSX} from 'preact';
-import type {Site} from '../../protocol/published.ts';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {countryName} from '../parts/format.ts';
 import {Icon} from '../parts/icon.tsx';
 import {isOnOwnWord, OWN_WORD, Status} from '../parts/server-cells.tsx';
 import {ServerText} from '../parts/server-text.tsx';
+import type {PageSite} from '../state/site.ts';
 import {DataTree} from './data-tree.tsx';
 import {Description} from './description.tsx';
 import {Addresses, Joining} from './joining.tsx';
@@ -17,7 +17,7 @@ interface Props {
   /** Of a server that is not listed, nothing is shown that would suggest a game in progress. */
   isListed: boolean;
   client: ListClient;
-  site: Site | undefined;
+  site: PageSite | undefined;
 }
 
 export function ServerDetails({server, isListed, client, site}: Props): JSX.Element {

@@ -5,10 +5,11 @@ import {Overview} from '../overview/overview.tsx';
 import {ListNotice} from '../parts/list-notice.tsx';
 import {isConnecting, isOutdated, type LiveList, useLiveList} from '../state/live-list.ts';
 import {useFavourites} from '../state/preferences.ts';
-import {useSite} from '../state/published-files.ts';
+import {useSite} from '../state/site.ts';
 import {useUrlView} from '../state/url-view.ts';
 import {countFilters} from '../state/view.ts';
 import {FirstServer} from './first-server.tsx';
+import {GameLinks} from './game-links.tsx';
 import {JoinBox} from './join-box.tsx';
 import {Listing} from './listing.tsx';
 import {Masthead} from './masthead.tsx';
@@ -46,6 +47,7 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
         <JoinBox onJoin={(code) => changeView({code})} />
       </Masthead>
       <main class={isOutdated(state) ? 'outdated' : undefined}>
+        {site && <GameLinks site={site} />}
         <Overview master={master} totals={list && catalog.totals} isOutdated={isOutdated(state)} />
         {content()}
         <ListNotice {...state} />

@@ -1,25 +1,11 @@
 import {useEffect, useState} from 'preact/hooks';
 import {isObject} from '../../common/is-object.ts';
-import {type History, HISTORY_FILE, type Sample, type Site, SITE_FILE} from '../../protocol/published.ts';
+import {type History, HISTORY_FILE, type Sample} from '../../protocol/published.ts';
 import {download} from '../../sdk/list/download.ts';
 import {repeatWhileVisible} from './repeat-while-visible.ts';
 
 const REFETCH_MS = 60_000;
 const MAX_FILE_BYTES = 64 * 1024;
-
-/** Undefined until the file has arrived or failed to, so that no default title flashes by. */
-export function useSite(master: string): Site | undefined {
-  const file = usePublished(`${master}/${SITE_FILE}`);
-  const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
-  return (
-    file && {
-      Title: textOf(file.Title) || 'Server browser',
-      JoinUrl: textOf(file.JoinUrl),
-      JoinSchemes: [file.JoinSchemes].flat().map(textOf),
-      TimeoutSeconds: Number(file.TimeoutSeconds) || 60,
-    }
-  );
-}
 
 export function useHistory(master: string): History {
   const {GeneratedAt, Day, Week} = usePublished(`${master}/${HISTORY_FILE}`) ?? {};
@@ -32,16 +18,15 @@ export function useHistory(master: string): History {
 }
 
 /** Returns the last version of a file that arrived, or an empty object if every download has failed. */
-function usePublished(url: string): Record<string, unknown> | undefined {
+export function usePublished(url: string | undefined): Record<string, unknown> | undefined {
   const [file, setFile] = useState<Record<string, unknown>>();
-  useEffect(
-    () =>
-      repeatWhileVisible(REFETCH_MS, async () => {
+  useEffect(() => {
+if (url === undefined) return;
+return repeatWhileVisible(REFETCH_MS, async () => {
         const reply = await download(url, {maxBytes: MAX_FILE_BYTES}).catch(() => undefined);
         setFile((last) => (isObject(reply?.json) ? reply.json : (last ?? {})));
-      }),
-    [url],
-  );
+});
+}, [url]);
   return file;
 }
 

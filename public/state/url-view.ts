@@ -10,7 +10,8 @@ interface HistoryState {
   typedIn?: string;
   /** The entry opened the details of a server, so closing them goes back. */
   openedDetails?: boolean;
-  scrollY?: number;
+  /** Where the top of the list was in the window. Unlike `scrollY`, it holds whatever loads above the list. */
+  listingTop?: number;
 }
 
 /** `typedIn` names a control that changes with each key. All its changes in a row are one step for Back. */
@@ -42,21 +43,26 @@ export function useUrlView(): [View, ChangeView] {
     saveScroll();
     if (hasDetails(view)) {
       if (historyState().openedDetails) history.back();
-      else history.replaceState({scrollY}, '', url);
-    } else if (hasDetails(next)) history.pushState({openedDetails: true, scrollY}, '', url);
+      else history.replaceState({listingTop: listingTop()}, '', url);
+    } else if (hasDetails(next)) history.pushState({openedDetails: true, listingTop: listingTop()}, '', url);
     else if (typedIn && typedIn === historyState().typedIn) history.replaceState({typedIn}, '', url);
     else history.pushState({typedIn}, '', url);
   }
   return [view, change];
 }
 
-/** Where the window stood when this view was last shown. A new view has no such place. */
+/** Where to scroll so that the list stands as it did when this view was last shown, if it ever was. */
 export function savedScrollY(): number | undefined {
-  return historyState().scrollY;
+  const [then, now] = [historyState().listingTop, listingTop()];
+  return then === undefined || now === undefined ? undefined : scrollY + now - then;
+}
+
+function listingTop(): number | undefined {
+  return document.querySelector('.listing')?.getBoundingClientRect().top;
 }
 
 function saveScroll(): void {
-  history.replaceState({...historyState(), scrollY}, '');
+  history.replaceState({...historyState(), listingTop: listingTop()}, '');
 }
 
 function historyState(): HistoryState {

@@ -34,7 +34,7 @@ export function useRowsInView(
     const {rows: before, first} = last.current;
     if (query !== last.current.query) {
       last.current = {rows: servers, query, first: 0};
-      return {targetY: savedScrollY() ?? (first > 0 ? scrollY - (first + 2) * ROW_HEIGHT_PX : undefined)};
+      return {isNewQuery: true, targetY: first > 0 ? scrollY - (first + 2) * ROW_HEIGHT_PX : undefined};
     }
     const inView = first > 0 ? before.slice(first, first + count) : [];
     const {rows, shift} = steadyRows(before, servers, idsInUse(body.current).concat(openedId ?? []), inView);
@@ -48,8 +48,9 @@ export function useRowsInView(
     redraw(`${last.current.first} ${innerHeight}`);
   }
   useLayoutEffect(() => {
-    if (update.targetY === undefined) return;
-    scrollTo({top: update.targetY});
+    const top = (update.isNewQuery ? savedScrollY() : undefined) ?? update.targetY;
+    if (top === undefined) return;
+    scrollTo({top});
     measure();
   }, [update]);
   useLayoutEffect(() => {

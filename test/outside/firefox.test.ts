@@ -69,7 +69,7 @@ test.serial('a reload keeps the place and the favourites', async (t) => {
   const {tab, shows} = await visit(t);
   await tab.click('[aria-label="Favourite: Server 2"]', {count: 2});
   await tab.evaluate(() => scrollTo(0, 1500));
-  await settles(t, () => tab.evaluate(() => history.state?.scrollY), 1500);
+  await settles(t, () => tab.evaluate(() => history.state?.listingTop < -1000), true);
   await tab.reload();
   await settles(t, () => tab.evaluate(() => scrollY), 1500);
   await tab.click('.chip::-p-text(Favourites)');

@@ -58,10 +58,15 @@ test.serial('Back undoes one step at a time, and a typed word is one step', asyn
 });
 
 test.serial('a reload and Back both return to where the visitor had scrolled', async (t) => {
+  // The links to the games arrive after the saved list, and push it down.
+  site.publish('games.json', {Games: [{Name: 'siege', Title: 'Siege'}]});
+  t.teardown(() => site.publish('games.json', {Games: []}));
   const tab = await open(t);
-  await tab.mouse.wheel(0, 5000);
-  await settles(t, () => tab.evaluate(() => history.state?.scrollY), 5000);
+  await tab.getByRole('navigation').waitFor();
+  await tab.evaluate(() => scrollTo(0, 5000));
+  await settles(t, () => tab.evaluate(() => history.state?.listingTop < -4000), true);
   await tab.reload();
+  await tab.getByRole('navigation').waitFor();
   await settles(t, () => scrollY(tab), 5000);
   t.true(await isInSight(rowOf(tab, 's090')));
 
