@@ -3,6 +3,8 @@ import type {SettingsSource} from '../server/settings/load.ts';
 import type {EraseOptions} from './chart.ts';
 import {configOption} from './config-option.ts';
 import type {InitOptions} from './operator/init.ts';
+import {protocolName} from './query-commands.ts';
+import type {TrackOptions} from './track.ts';
 
 /** The commands that set a master up and look after it. */
 export function addOperatorCommands(program: Command): void {
@@ -41,6 +43,7 @@ export function addOperatorCommands(program: Command): void {
 
   addKeyCommands(program.command('key').description('manage the keys that make servers official'));
   addBanCommands(program.command('ban').description('manage the bans'));
+  addTrackCommands(program.command('track').description('list servers that never post'));
 }
 
 function addKeyCommands(group: Command): void {
@@ -80,6 +83,28 @@ function addBanCommands(group: Command): void {
   subcommand(group, 'list', 'list the bans')
     .option('--json', 'print JSON')
     .action(async (options: SettingsSource) => (await import('./ban.ts')).listBans(options));
+}
+
+function addTrackCommands(group: Command): void {
+  subcommand(group, 'add', 'list a server, and have the checker keep its whole status current')
+    .argument('<host:port>', 'its address or host name, and its query port')
+    .option(
+      '--protocol <name>',
+      'how to ask it, as for `muster query` (default: the best that answers)',
+      protocolName,
+    )
+    .option('--game <name>', 'its Game (default: what it answers)')
+    .action(async (target: string, options: TrackOptions) =>
+      (await import('./track.ts')).track(target, options),
+    );
+  subcommand(group, 'remove', 'take a tracked server off the list')
+    .argument('<host:port>', 'as `muster track list` shows it')
+    .action(async (target: string, options: SettingsSource) =>
+      (await import('./track.ts')).untrack(target, options),
+    );
+  subcommand(group, 'list', 'list the tracked servers')
+    .option('--json', 'print JSON')
+    .action(async (options: SettingsSource) => (await import('./track.ts')).listTracked(options));
 }
 
 function subcommand(parent: Command, name: string, description: string): Command {

@@ -7,7 +7,7 @@ import type {QueryFlags} from './query.ts';
 const PROTOCOLS = QUERY_PROTOCOLS.filter((name) => transportOf(name) !== 'none');
 const WHOLE = {whole: true};
 
-function protocolName(text: string): string {
+export function protocolName(text: string): string {
   const protocol = PROTOCOLS.find((name) => name === text.toLowerCase());
   if (!protocol) throw new InvalidArgumentError(`It must be one of ${PROTOCOLS.join(', ')}.`);
   return protocol;

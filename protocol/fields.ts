@@ -58,7 +58,8 @@ export const STATUS_FIELDS = {
     maxLength: 253,
     pattern: '^([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?[.])+[a-z]([a-z0-9-]{0,61}[a-z0-9])?$',
     examples: ['play.example.com'],
-    description: 'A DNS name that players connect to. It is published once the master has verified it.',
+    description:
+      "A DNS name that players connect to. It is published once it resolves to the sender, the post has a whitelisted APIKey, or the TXT record _muster.<name> holds the server's ID.",
   },
   JoinUrl: {
     type: 'string',

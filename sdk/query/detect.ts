@@ -6,11 +6,13 @@ import {ASKED_PROTOCOLS} from '../protocols/index.ts';
 import type {QueryClient} from './client.ts';
 import type {QueryOptions, QueryTarget} from './types.ts';
 
-/** After the first answer, a protocol that says more gets this long, plus three round trips, to answer too. */
-const GRACE_MS = 400;
+const DEFAULT_GRACE_MS = 400;
 
-type DetectOptions = Pick<QueryOptions, 'timeoutMs' | 'attempts' | 'signal'>;
-const OPTION_NAMES: NamesOf<DetectOptions> = {timeoutMs: true, attempts: true, signal: true};
+interface DetectOptions extends Pick<QueryOptions, 'timeoutMs' | 'attempts' | 'signal'> {
+  /** After the first answer, a protocol that says more gets this long, plus three round trips, to answer too. Default: 400. */
+  graceMs?: number;
+}
+const OPTION_NAMES: NamesOf<DetectOptions> = {timeoutMs: true, attempts: true, signal: true, graceMs: true};
 
 /** The protocol that says most among those that a server answers. All are tried at once. */
 export async function detectProtocol(
@@ -19,15 +21,15 @@ export async function detectProtocol(
   options: DetectOptions = {},
 ): Promise<QueryProtocol> {
   checkNames("detectProtocol's options", options, OPTION_NAMES);
-  const {signal} = options;
+  const {signal, graceMs = DEFAULT_GRACE_MS, ...limits} = options;
   const enough = new AbortController();
   const either = AbortSignal.any(signal ? [signal, enough.signal] : [enough.signal]);
   let grace: NodeJS.Timeout | undefined;
   const failures: unknown[] = [];
   const tries = ASKED_PROTOCOLS.map(async (protocol) => {
     try {
-      const {rttMs} = await client.query(target, {...options, protocol, signal: either});
-      if (!either.aborted) grace ??= setTimeout(() => enough.abort(), GRACE_MS + 3 * rttMs);
+      const {rttMs} = await client.query(target, {...limits, protocol, signal: either});
+      if (!either.aborted) grace ??= setTimeout(() => enough.abort(), graceMs + 3 * rttMs);
       return protocol;
     } catch (error) {
       if (codeOf(error) !== 'timeout' && codeOf(error) !== 'no_connection') failures.push(error);

@@ -47,7 +47,7 @@ export class Admission {
 
   /** Throws a `Refusal` for an address that may not list anything. */
   sender(ip: string): Sender {
-    const range = this.#forbiddenRange(ip);
+    const range = this.forbiddenRange(ip);
     if (range !== undefined) {
       throw new Refusal(
         'address_not_allowed',
@@ -125,7 +125,7 @@ export class Admission {
   locate(server: Posted, Hostname: string, addresses: string[]): Location[] {
     for (const IP of addresses) this.refuseIfBanned({...server, listing: {...server.listing, IP, Hostname}});
     return addresses
-      .filter((ip) => !this.#forbiddenRange(ip))
+      .filter((ip) => !this.forbiddenRange(ip))
       .map((IP) => ({IP, Country: this.#countryOf(IP)}));
   }
 
@@ -133,7 +133,8 @@ export class Admission {
     refuseIfBanned(banOfServer(this.#access.bans, server));
   }
 
-  #forbiddenRange(ip: string): string | undefined {
+  /** The kind of special-purpose range that keeps an address off the list, if any does. */
+  forbiddenRange(ip: string): string | undefined {
     return this.#settings.allowPrivateIPs ? undefined : specialRange(ip);
   }
 }

@@ -122,6 +122,10 @@ export function afterBan(server: Server, {nowMs}: Circumstances): Server | undef
   return server.lifetime === 'tracked' ? {...server, hiddenMs: server.hiddenMs ?? nowMs} : undefined;
 }
 
+export function afterUntracking(server: Server): Server | undefined {
+  return server.lifetime === 'tracked' ? undefined : server;
+}
+
 /** A review found no ban on the server. One that is tracked never posts, so it counts as seen while it answers. */
 export function afterReview(server: Server, {nowMs}: Circumstances): Server {
   if (server.lifetime !== 'tracked') return server;

@@ -6,6 +6,7 @@ import type {Driver, Statement} from '../database/driver.ts';
 import {Session} from '../database/session.ts';
 import {afterTimePassed, type Circumstances} from '../model/lifecycle.ts';
 import type {Post, Server} from '../model/server.ts';
+import type {Settings} from '../settings/definitions.ts';
 import {Budgets} from './budgets.ts';
 import {Capacity} from './capacity.ts';
 import {Edit} from './edit.ts';
@@ -31,6 +32,10 @@ export interface RegistryOptions extends BudgetSettings {
   timeoutMs: number;
   isSecondTier: boolean;
   onCommit?: (seconds: number) => void;
+}
+
+export function registryOptions({server, masters}: Settings): RegistryOptions {
+  return {...server, timeoutMs: server.serverTimeoutSeconds * 1000, isSecondTier: masters.primary !== null};
 }
 
 /** Holds the servers, on MySQL or the embedded store. Any number of registries can share one database. */

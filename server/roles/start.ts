@@ -3,7 +3,7 @@ import {collectDefaultMetrics, Histogram, Registry as Metrics} from 'prom-client
 import {chooseDriver} from '../database/choose-driver.ts';
 import {listen} from '../listen.ts';
 import {createLog} from '../log.ts';
-import {Registry} from '../registry/registry.ts';
+import {Registry, registryOptions} from '../registry/registry.ts';
 import {repeat} from '../repeat.ts';
 import type {Settings} from '../settings/definitions.ts';
 import type {RoleContext, RoleName, RoleStarter} from './role.ts';
@@ -32,9 +32,7 @@ export async function startRole(role: RoleName, settings: Settings, name: string
     registers: role === 'api' ? [metrics] : [],
   });
   const registry = await Registry.open(await chooseDriver(settings.database.url, settings.home), {
-    ...settings.server,
-    timeoutMs: settings.server.serverTimeoutSeconds * 1000,
-    isSecondTier: settings.masters.primary !== null,
+    ...registryOptions(settings),
     onCommit: (seconds) => commitSeconds.observe(seconds),
   });
 

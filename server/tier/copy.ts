@@ -7,7 +7,7 @@ import {joinDetails, splitDetails, takeBulkyFields} from '../../protocol/moved-f
 import {Refusal} from '../../protocol/reply.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import type {Known} from '../intake/admission.ts';
-import {endpointOf} from '../model/endpoint.ts';
+import {endpointOf, senderOf} from '../model/endpoint.ts';
 import type {Server} from '../model/server.ts';
 
 /** The primary fills in defaults and live counts, which the largest heartbeat may have left out. */
@@ -47,7 +47,13 @@ function endpointOfCopy(
   posting: Server[],
 ): string {
   if (Hostname === undefined) return endpointOf(IP, {port: Port, room: Room});
-  const same = posting.find(({listing}) => listing.IP === IP && listing.Port === Port);
+  // Another name for the same address does not count, or its owner could take the entry's official mark.
+  const same = posting.find(
+    ({endpoint, listing}) =>
+      listing.IP === IP &&
+      listing.Port === Port &&
+      (listing.Hostname === Hostname || senderOf(endpoint) === IP),
+  );
   return same?.endpoint ?? endpointOf(IP, {port: Port, room: `\n${ID}`});
 }
 

@@ -6,6 +6,7 @@ import {gunzipSync} from 'node:zlib';
 import test from 'ava';
 import {build} from 'esbuild';
 import {openTab, startChromium} from '../helpers/chromium.ts';
+import {startDns} from '../helpers/dns.ts';
 import {examplesIn, saveProgram} from '../helpers/examples.ts';
 import {startGame} from '../helpers/game.ts';
 import {prepareMaster, startMaster} from '../helpers/master.ts';
@@ -78,22 +79,21 @@ async function servePage(t, code) {
   return `http://127.0.0.1:${site.address().port}/`;
 }
 
-test('a ws game with three rooms is listed, found by a page on another origin, and joined', async (t) => {
+test('a ws game with three rooms behind a name is listed, found by a page on another origin, and joined', async (t) => {
+  const dns = await startDns(t, {'play.example.com': {A: ['127.0.0.1']}});
   const [master, browser, port] = await Promise.all([
-    startMaster(t, {nginx: true}),
+    startMaster(t, {nginx: true, server: {dnsServers: dns.address}}),
     startChromium(t),
     freePort(),
   ]);
   const {rooms, page} = programsOfGuide(master);
-  // Without the name, the master has nothing to look up.
   const onLoopback = rooms
-    .replace("Hostname: 'play.example.com',", '')
-    .replace('play.example.com', '127.0.0.1')
     .replace('{port: 8080}', "{port: 8080, host: '127.0.0.1'}")
     .replaceAll('8080', port);
   const game = run(t, onLoopback);
   const playersByRoom = (servers) => Object.fromEntries(servers.map(({Room, Players}) => [Room, Players]));
-  await master.listed((servers) => servers.filter(({SQPStatus}) => SQPStatus === 'online').length === 3);
+  const isReady = ({Hostname, SQPStatus}) => Hostname === 'play.example.com' && SQPStatus === 'online';
+  await master.listed((servers) => servers.filter(isReady).length === 3);
 
   const tab = await openTab(t, browser);
   await tab.goto(await servePage(t, page));

@@ -8,8 +8,9 @@ const QUIET_FLAGS = [
   '--disable-quic',
   '--no-first-run',
   '--no-proxy-server',
-  // Chromium still makes a few DNS lookups of its own despite the flags above. This lets it reach only loopback.
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*',
+  // Chromium still makes a few DNS lookups of its own despite the flags above. This lets it reach only loopback,
+  // where it also finds the host name of the docs' examples.
+  '--host-resolver-rules=MAP play.example.com 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.*',
 ];
 
 /** The system's Chromium, headless but with its scroll bars, which ends with `t`. */

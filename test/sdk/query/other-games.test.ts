@@ -1,32 +1,15 @@
 import {once} from 'node:events';
 import test from 'ava';
-import minecraft from 'minecraft-protocol';
 import {detectProtocol, pingServers} from '../../../sdk/index.ts';
 import {probe} from '../../../server/checker/probe.ts';
 import {bedrockReplies, minecraftReply, quake3Replies, startTcpServer} from '../../helpers/other-games.ts';
 import {runMuster} from '../../helpers/process.ts';
 import {hex, openClient, PATIENT, startHost, startScriptedServer} from '../../helpers/query.ts';
 import {entry} from '../../helpers/scripted-master.ts';
+import {startMinecraft} from '../../helpers/minecraft.ts';
 import {until} from '../../helpers/wait.ts';
 
 const COMMON = {Name: 'Dockside', Players: 2, MaxPlayers: 12};
-
-async function startMinecraft(t) {
-  const hostnames = [];
-  const server = minecraft.createServer({
-    host: '127.0.0.1',
-    port: 0,
-    version: '1.21.4',
-    'online-mode': false,
-    motd: '§aDockside\nSecond line',
-    maxPlayers: 12,
-    beforePing: (status, {serverHost}) => hostnames.push(serverHost) && status,
-  });
-  server.playerCount = 2;
-  t.teardown(() => server.close());
-  await once(server, 'listening');
-  return {host: '127.0.0.1', port: server.socketServer.address().port, hostnames};
-}
 
 const GAMES = {
   quake3: [
@@ -86,7 +69,8 @@ test("Quake 3's players and rules are read, and a reply with another challenge i
 });
 
 test('a Minecraft proxy is told the name that players use', async (t) => {
-  const {hostnames, ...target} = await startMinecraft(t);
+  const {hostnames, host, port} = await startMinecraft(t);
+  const target = {host, port};
   await probe(
     openClient(t),
     {...target, hostname: 'mc.example.com', protocol: 'minecraft'},

@@ -89,6 +89,7 @@ const TABLE = [
   ['an answer during that ban', server('tracked', 'offline', {hidden: 1}), check('online'), 'hidden tracked offline'],
   ['the end of that ban', server('tracked', 'offline', {hidden: 1}), reviewed, 'listed tracked offline'],
   ['days offline while tracked', server('tracked', 'offline', {silent: 50 * DAY}), time, 'listed tracked offline'],
+  ['track remove', server('tracked', 'online'), lifecycle.afterUntracking, 'removed'],
   ['a copy of a tracked server', server('tracked', 'online', {hidden: 1}), post('copy'), 'hidden tracked online'],
 ];
 
