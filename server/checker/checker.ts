@@ -87,9 +87,11 @@ export class Checker implements ServerSink {
 
   /** Gives the IP families that this checker cannot reach. It calls none of their servers offline. */
   findCutOff(): Family[] {
-    this.#cutOff = findCutOff(
-      [...this.#watched.values()].filter(({isOwn, stored}) => isOwn && stored.status === 'online'),
+    const online = [...this.#watched.values()].filter(
+      ({isOwn, stored}) => isOwn && stored.status === 'online',
     );
+    // The share of another checker that was cut off a moment earlier says nothing until it has been asked.
+    this.#cutOff = findCutOff(online.filter(({hasAnswered, failures}) => hasAnswered || failures > 0));
     return this.#cutOff;
   }
 
@@ -128,8 +130,8 @@ export class Checker implements ServerSink {
     const wasOwn = server.isOwn;
     server.isOwn = isOwnShare(server.endpoint, this.#options.name, this.#others[server.family]);
     if (wasOwn || !server.isOwn) return;
-    // A checker that is cut off must not take the servers that it has yet to ask for a sign that it is well.
-    server.failures = this.#cutOff.includes(server.family) ? 1 : 0;
+    server.failures = 0;
+    server.hasAnswered = false;
     if (!server.isInFlight && server.stored.status === 'pending') this.#waiting.add(server);
   }
 
@@ -176,6 +178,7 @@ export class Checker implements ServerSink {
     if (result.kind === 'inconclusive') return;
     if (result.kind === 'answered' && !isAnotherServersAnswer(server, result.info?.Port, this.#watched)) {
       server.failures = 0;
+      server.hasAnswered = true;
       server.hasStatedOwnPort ||= result.info?.Port === server.gamePort;
       const {info, liveFields: counts} = result;
       const liveFields = server.isDescribedByAnswers && info ? {...describedBy(info), ...counts} : counts;

@@ -152,3 +152,16 @@ test('TCP checks that never end do not hold up a UDP check', (t) => {
   pass(1);
   t.is(asked.at(-1).port, 9001);
 });
+
+test('a checker that is cut off notices it, even if it has just taken over the share of another', async (t) => {
+  const {checker, pass, answer} = makeChecker();
+  checker.shareWith({IPv4: ['other'], IPv6: []});
+  for (let index = 1; index <= 64; index++)
+    checker.take(row(index).endpoint, row(index, {IP: `127.0.${index % 8}.1`}));
+  for (let round = 1; round <= 3; round++) {
+    pass(INTERVAL_MS);
+    if (round === 3) checker.shareWith({IPv4: [], IPv6: []});
+    t.is(await answer('failed'), '');
+  }
+  t.deepEqual(checker.findCutOff(), ['IPv4']);
+});
