@@ -1,4 +1,6 @@
 import {randomInt} from 'node:crypto';
+import {globSync, statSync} from 'node:fs';
+import {join} from 'node:path';
 import {discoverLan} from '../../sdk/index.ts';
 import {startGame} from '../helpers/game.ts';
 import {start} from '../helpers/process.ts';
@@ -57,6 +59,11 @@ export function announcingScenarios({kit, scenario, sharedMaster, startKit, newP
     };
     const first = await run({Port, Name: 'First run'});
     t.is(first.entry.QueryProtocol, 'none');
+    const keyFiles = globSync(join(folder, '**/*key*'));
+    t.deepEqual(
+      keyFiles.map((file) => statSync(file).mode & 0o777),
+      [0o600],
+    );
     await first.game.kill();
     const second = await run({Port, Name: 'Second run'});
     t.is(second.entry.ID, first.entry.ID);

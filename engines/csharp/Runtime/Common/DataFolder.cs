@@ -1,9 +1,10 @@
 using System;
 using System.IO;
+using System.Runtime.InteropServices;
 
 namespace Muster
 {
-    /// <summary>Where the kit keeps things between runs. A reader never sees half a file.</summary>
+    /// <summary>Where the kit keeps things between runs. A reader never sees half a file, and other users see none.</summary>
     sealed class DataFolder
     {
         readonly string folder;
@@ -32,6 +33,7 @@ namespace Muster
             var temporary = $"{path}.{Guid.NewGuid():N}";
             try
             {
+                CreatePrivateFile(temporary);
                 File.WriteAllText(temporary, text);
                 if (mayReplace && File.Exists(path)) File.Replace(temporary, path, null);
                 else File.Move(temporary, path);
@@ -39,5 +41,24 @@ namespace Muster
             catch (IOException) when (!mayReplace && File.Exists(path)) { }
             finally { File.Delete(temporary); }
         }
+
+        /// <summary>.NET Standard 2.0 cannot set a file's mode, so this calls the C library.</summary>
+        static void CreatePrivateFile(string path)
+        {
+            const int ownerReadsAndWrites = 0x180; // This is 0600 in octal.
+            try
+            {
+                var file = creat(path, ownerReadsAndWrites);
+                if (file >= 0) close(file);
+            }
+            // Windows has no such library, and keeps each user's data folder private by itself.
+            catch (Exception error) when (error is DllNotFoundException || error is EntryPointNotFoundException) { }
+        }
+
+        [DllImport("libc")]
+        static extern int creat(string path, int mode);
+
+        [DllImport("libc")]
+        static extern int close(int file);
     }
 }
