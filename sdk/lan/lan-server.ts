@@ -1,6 +1,7 @@
 import {formatEndpoint} from '../../protocol/address.ts';
 import type {LanIdentity} from '../../protocol/lan.ts';
 import {formatTime, type ListEntry} from '../../protocol/list.ts';
+import {mendAnswer} from '../../protocol/mend-answer.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import {isServerId, readEntry} from '../list/read-entry.ts';
 import type {QueryResult} from '../query/types.ts';
@@ -14,12 +15,13 @@ export interface LanServer extends ListEntry {
   PingMs: number;
 }
 
-/** No master has checked this server, so a field that breaks a heartbeat's rules is left out here. */
+/** No master has checked this server, so its texts are mended here as a master would mend them. */
 export function toLanServer(ip: string, identity: LanIdentity, {info, rttMs}: QueryResult): LanServer {
   const {Port = identity.query_port} = info;
   const endpoint = formatEndpoint(ip, Port);
   const fields: Record<string, unknown> = {
-    ...info,
+    Name: endpoint,
+    ...mendAnswer(info, Object.keys(info) as (keyof typeof info)[]),
     ID: isServerId(identity.list_id) ? identity.list_id : serverId(endpoint),
     IP: ip,
     Port,
@@ -31,7 +33,7 @@ export function toLanServer(ip: string, identity: LanIdentity, {info, rttMs}: Qu
   };
   let entry = readEntry(fields);
   while (typeof entry === 'string') {
-    fields[entry] = entry === 'Name' ? endpoint : undefined;
+    fields[entry] = undefined;
     entry = readEntry(fields);
   }
   return {...entry, IP: ip, Port, SQPPort: identity.query_port, IsLan: true, PingMs: rttMs};

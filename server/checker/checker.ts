@@ -1,11 +1,11 @@
 import {isDeepStrictEqual} from 'node:util';
 import {RecentMap} from '../../common/recent-map.ts';
+import {mendAnswer} from '../../protocol/mend-answer.ts';
 import {transportOf} from '../../protocol/query-protocols.ts';
 import {isChecked} from '../model/lifecycle.ts';
-import {type Check, type Server, targetOf} from '../model/server.ts';
+import {type Check, DESCRIBING_FIELDS, type Server, targetOf} from '../model/server.ts';
 import type {ServerSink} from '../registry/server-feed.ts';
 import {FAMILIES, type Family, findCutOff} from './cut-off.ts';
-import {describedBy} from './described.ts';
 import type {ProbeResult, ProbeTarget} from './probe.ts';
 import {isOwnShare} from './share.ts';
 import {isAnotherServersAnswer, isSameTarget, toWatched, type Watched} from './watched.ts';
@@ -181,7 +181,8 @@ export class Checker implements ServerSink {
       server.hasAnswered = true;
       server.hasStatedOwnPort ||= result.info?.Port === server.gamePort;
       const {info, liveFields: counts} = result;
-      const liveFields = server.isDescribedByAnswers && info ? {...describedBy(info), ...counts} : counts;
+      const liveFields =
+        server.isDescribedByAnswers && info ? {...mendAnswer(info, DESCRIBING_FIELDS), ...counts} : counts;
       // The counts in an answer are those of the whole process, and not of one of its rooms.
       this.#decide(server, {status: 'online', liveFields: server.isRoom ? undefined : liveFields});
     } else if (this.#cutOff.includes(server.family)) {

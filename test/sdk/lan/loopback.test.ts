@@ -58,14 +58,19 @@ test('a server that came late moves down to a swept port when the others have le
   t.like(await find(1), [{Name: 'Late'}]);
 });
 
-test('a server is found without DQP, keeps its list ID, and loses what a master would refuse', async (t) => {
+test('a server is found without DQP, keeps its list ID, and is mended as a master would mend it', async (t) => {
   const {at, host, find} = loopbackNetwork();
-  const game = await host(t, 1, {Name: '<color=red>Hi', Map: 'a\x1b', Mode: 'ctf'});
+  const game = await host(t, 1, {Name: '<color=red>Hi', Map: 'a\x1b', Mode: 'one\ttwo'});
+  await host(t, 2, {Name: '\x1b'});
   game.status.listId = 'abcdefghijklmnop';
   game.host.setEnabled('dqp', false);
-  t.like(await find(1), [
-    {ID: 'abcdefghijklmnop', Name: `${at(1)}:7777`, Map: undefined, Mode: 'ctf', QueryProtocol: 'a2s'},
-  ]);
+  t.like(
+    (await find(2)).toSorted((a, b) => a.IP.localeCompare(b.IP)),
+    [
+      {ID: 'abcdefghijklmnop', Name: 'Hi', Map: 'a', Mode: 'one two', QueryProtocol: 'a2s'},
+      {Name: `${at(2)}:7777`},
+    ],
+  );
 });
 
 test('a hidden or unlisted server does not answer discovery, until it is public again', async (t) => {
