@@ -3,6 +3,7 @@ import {parseBBCode} from './bb-code.ts';
 import {checkField, type CheckedField} from './field-values.ts';
 import {type FieldSchema, LABEL_NAMES, MAX_CUSTOM_BYTES} from './fields.ts';
 import {mendField} from './mend.ts';
+import {bytesBeforeEscaping} from './text-mesh-pro.ts';
 import {characterProblem} from './text.ts';
 
 /** One field of a heartbeat as it was sent and, if mending removes a problem, as it is when mended. */
@@ -42,7 +43,7 @@ function check(name: string, schema: FieldSchema, written: unknown): CheckedFiel
     }
   }
   if (name === 'Custom' && value !== undefined && problems.length === 0) {
-    const bytes = Buffer.byteLength(JSON.stringify(value));
+    const bytes = bytesBeforeEscaping(JSON.stringify(value));
     if (bytes > MAX_CUSTOM_BYTES)
       problems.push(
         `Custom takes ${bytes} bytes, and the limit is ${MAX_CUSTOM_BYTES}; put bulky data in Details.`,

@@ -49,6 +49,11 @@ export function withoutStyling(text: string): string {
   });
 }
 
+/** The size of JSON text, without what `escapeMarkup` adds, so that mending cannot take it over a limit. */
+export function bytesBeforeEscaping(json: string): number {
+  return new TextEncoder().encode(json.replace(/(?<=[<\\])\u200B(?=[\w#/])/giu, '')).length;
+}
+
 /** A text that looks the same, in which TextMeshPro finds no markup. */
 export function escapeMarkup(text: string): string {
   // Tags come last, because lengthening `<#\n>` by one character makes it a colour.

@@ -3,6 +3,7 @@ import type {ShutdownHeartbeat, StatusHeartbeat} from '../../protocol/heartbeat.
 import {inRanges, networkOf, siteOf, specialRange} from '../../protocol/ip.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {serverId} from '../../protocol/server-id.ts';
+import {bytesBeforeEscaping} from '../../protocol/text-mesh-pro.ts';
 import {harmless} from '../../protocol/text.ts';
 import type {AccessFiles} from '../access/access-files.ts';
 import {type Ban, banOfServer} from '../access/bans.ts';
@@ -156,7 +157,7 @@ function claimOf(ip: string, heartbeat: StatusHeartbeat, senderCountry?: string)
 
 /** JSON.stringify writes 9e20 in full, so what is published can be several times what was posted. */
 function refuseIfGrown(details: string): void {
-  const bytes = Buffer.byteLength(details);
+  const bytes = bytesBeforeEscaping(details);
   if (bytes <= MAX_HEARTBEAT_BYTES) return;
   const message = `Details takes ${bytes} bytes as it is published, with its numbers written in full, and the limit is ${MAX_HEARTBEAT_BYTES}.`;
   throw new Refusal('too_large', message);

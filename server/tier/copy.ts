@@ -73,7 +73,7 @@ export function heartbeatOfCopy({entry, address}: Original, details: unknown): S
   return {...heartbeat, fields: bulk.rest, details: joinDetails(bulk.moved, heartbeat.details)};
 }
 
-/** A body's size without what may have grown on the primary: numbers written in full, and the marks that mending adds. */
+/** A body's size without what may have grown on the primary: numbers written in full, and the characters that mending adds. */
 function leastPostedBytes(body: object): number {
   const json = JSON.stringify(body, (_, value: unknown) => (typeof value === 'number' ? 0 : value));
   return Buffer.byteLength(json.replace(/\u200B|\[LF]/g, ''));

@@ -53,6 +53,15 @@ test('a long description of short lines is cut by no more than it takes', (t) =>
   t.true(mend({Description: 'a\n'.repeat(1024)}).fields.Description.length > 2030);
 });
 
+test('mending does not take Custom over its limit, and the limit still holds', (t) => {
+  const custom = (bytes) => ({a: '\\t<b>'.repeat(169).padEnd(bytes - 169 - '{"a":""}'.length, 'x')});
+  const {fields} = mend({Custom: custom(1024)});
+  t.deepEqual(shown(fields.Custom), custom(1024));
+  t.deepEqual(read(fields).fields, fields);
+  t.throws(() => mend({Custom: custom(1025)}), {message: /^Custom takes 1025 bytes/});
+  t.throws(() => read({Custom: {a: '\u200B'.repeat(400)}}), {message: /^Custom takes 1208 bytes/});
+});
+
 test('the guard knows what TextMeshPro 3.2 acts on, and leaves what it shows', (t) => {
   const markup =
     '<scale=50>|<cr>|<nbsp>|<zwsp>|<zwj>|<shy>|<action=1>|<#xyz>|<br x|</a x|<a href|\\u003C|\\U0000003C|\\n|\\v';

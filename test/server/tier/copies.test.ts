@@ -143,6 +143,22 @@ test('copies outlast a primary that returns with an empty store, and then follow
   t.deepEqual(namesIn({servers: await copy([], 'empty')}), ['kept']);
 });
 
+test('a full Custom and full Details are listed once mended, whether posted or copied', async (t) => {
+  const {second, copy} = await startSecondTier(t);
+  const paths = (count, slash = '\\') => ({a: `${slash}t`.repeat(count)});
+  const mended = (count) => paths(count, '\\\u200B');
+  t.like(await copy([entry('older', {Custom: paths(338)})]), [{Custom: mended(338)}]);
+
+  const heartbeat = {Port: 1, Name: 'Posted', Custom: paths(338), Details: paths(5000)};
+  const reply = await fetch(`${second.url}/heartbeat?mend=1`, {
+    method: 'POST',
+    body: JSON.stringify(heartbeat),
+  });
+  t.like(await reply.json(), {status: 'success'});
+  const posted = await second.listed((servers) => servers.find(({Name}) => Name === 'Posted'));
+  t.deepEqual((await second.get(`/servers/${posted.ID}.json`)).json, mended(5000));
+});
+
 test('details that grew on a primary of 0.1.0, or need mending, are copied under their own revision', async (t) => {
   const {primary, second, copy} = await startSecondTier(t);
   const details = {numbers: Array(3200).fill(9e20), text: '<scale=50>big'};
