@@ -52,7 +52,7 @@ function addKeyCommands(group: Command): void {
     .action(async (key: string | undefined, options: SettingsSource) =>
       (await import('./key.ts')).addKey(key, options),
     );
-  subcommand(group, 'remove', 'remove a key, and with it the official mark of its servers')
+  subcommand(group, 'remove', 'remove a key, so that its servers are no longer official')
     .argument('<key>', 'the key, its fingerprint, or - to read it from standard input')
     .action(async (key: string, options: SettingsSource) =>
       (await import('./key.ts')).removeKey(key, options),

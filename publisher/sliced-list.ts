@@ -145,7 +145,7 @@ export class SlicedList {
     ];
   }
 
-  /** Moves the waiting entries into their slices. */
+  /** Renders the text of each slice that changed, and drops the slices that are now empty. */
   #settle(): void {
     for (const slice of this.#dirty) {
       if (slice.slots.length > 0) {

@@ -57,7 +57,7 @@ export function readMysqlUrl(url: URL, directory: string): MysqlTarget {
   };
 }
 
-/** No message shows a value, since it could be a password. */
+/** Reads the TLS mode in one URL parameter. Its errors never quote the value, which could be a password. */
 function readMode(name: string, value: string): TlsMode {
   if (!MODE_PARAMETERS.includes(simplify(name))) {
     throw badUrl(

@@ -88,7 +88,7 @@ namespace Muster
 
         void LinkMasters()
         {
-            // A post without the key to a configured master under another name would take the official mark away.
+            // A post without the key to a configured master under another name would make the server unofficial.
             var aliases = known.Configured.Where(links.ContainsKey).Select(master => links[master].OwnUrl);
             var wanted = known.Configured.Concat(known.Learned.Except(aliases)).ToArray();
             foreach (var master in links.Keys.Except(wanted).ToArray())

@@ -104,7 +104,7 @@ func _preferred_join_code() -> String:
 func _link_masters() -> void:
 	var wanted := _known.all()
 	for master in _known.configured:
-		# A post without the key, to this master under another name, would take the official mark away.
+		# A post without the key, to this master under another name, would make the server unofficial.
 		if master in _links and _links[master].own_url not in _known.configured:
 			wanted.erase(_links[master].own_url)
 	var before := _links
