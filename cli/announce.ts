@@ -2,14 +2,8 @@ import {MusterError} from '../common/errors.ts';
 import {isObject} from '../common/is-object.ts';
 import {HEARTBEAT_FIELDS, type HeartbeatBody} from '../protocol/fields.ts';
 import {readHeartbeat} from '../protocol/heartbeat.ts';
-import {type AnnouncerOptions, readOptions} from '../sdk/announcer/options.ts';
-import {
-  isAccepted,
-  postHeartbeat,
-  type PostOutcome,
-  type Problem,
-  problemsOf,
-} from '../sdk/announcer/post.ts';
+import {type Problem, type AnnouncerOptions, readOptions} from '../sdk/announcer/options.ts';
+import {isAccepted, postHeartbeat, type PostOutcome, problemsOf} from '../sdk/announcer/post.ts';
 import {routesTo} from '../sdk/announcer/routes.ts';
 import {KnownMasters} from '../sdk/list/known-masters.ts';
 import {badFile, parseJsonFile, readTextFile} from '../server/text-file.ts';

@@ -3,7 +3,7 @@ export class MusterError<Code extends string = string> extends Error {
   override readonly name: string = 'MusterError';
   readonly code: Code;
 
-  constructor(code: Code, message: string, options?: ErrorOptions) {
+  constructor(code: Code, message: string, options?: {cause?: unknown}) {
     super(message, options);
     this.code = code;
   }

@@ -6,17 +6,19 @@ interface QueryProtocolRow {
   transport: 'udp' | 'tcp' | 'none';
   /** The query port of a server that states none. Without this, it is the game's port. */
   defaultPort?: number;
+  /** Whether a `QueryHost` answers it. A host listens only on UDP. */
+  isHosted?: true;
 }
 
 /** In order from the protocol that says most about a server to the one that says least. */
 export const QUERY_PROTOCOL_TABLE = {
-  dqp: {transport: 'udp'},
-  a2s: {transport: 'udp'},
-  sqp: {transport: 'udp'},
+  dqp: {transport: 'udp', isHosted: true},
+  a2s: {transport: 'udp', isHosted: true},
+  sqp: {transport: 'udp', isHosted: true},
   quake3: {transport: 'udp'},
   minecraft: {transport: 'tcp'},
   bedrock: {transport: 'udp'},
-  ping: {transport: 'udp', defaultPort: 7980},
+  ping: {transport: 'udp', defaultPort: 7980, isHosted: true},
   tcp: {transport: 'tcp'},
   none: {transport: 'none'},
 } as const satisfies Record<string, QueryProtocolRow>;
@@ -25,6 +27,11 @@ export type QueryProtocol = keyof typeof QUERY_PROTOCOL_TABLE;
 export const QUERY_PROTOCOLS = Object.keys(QUERY_PROTOCOL_TABLE) as readonly QueryProtocol[];
 
 const rows: Record<QueryProtocol, QueryProtocolRow> = QUERY_PROTOCOL_TABLE;
+
+export type HostedProtocol = {
+  [Name in QueryProtocol]: (typeof QUERY_PROTOCOL_TABLE)[Name] extends {isHosted: true} ? Name : never;
+}[QueryProtocol];
+export const HOSTED_PROTOCOLS = QUERY_PROTOCOLS.filter((name) => rows[name].isHosted) as HostedProtocol[];
 
 export function isQueryProtocol(name: unknown): name is QueryProtocol {
   return QUERY_PROTOCOLS.includes(name as QueryProtocol);

@@ -1,6 +1,6 @@
 // Compiles the package into dist/.
 import {spawnSync} from 'node:child_process';
-import {chmodSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {chmodSync, writeFileSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 import {buildSync} from 'esbuild';
 
@@ -10,16 +10,6 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
 const {status} = spawnSync(process.execPath, [tsc, '--noCheck'], {stdio: 'inherit'});
 if (status !== 0) process.exit(1);
-
-// With `moduleResolution: bundler`, TypeScript gives browser and Node projects the same declarations, and some
-// of them name Node's types. A browser project has none, so it must not check the declarations that it never uses.
-const SKIP_CHECK = '// @ts-nocheck\n';
-for (const file of readdirSync('dist', {recursive: true}).filter((name) =>
-  /^(common|protocol|sdk).*\.d\.ts$/.test(name),
-)) {
-  const text = readFileSync(`dist/${file}`, 'utf8');
-  if (!text.startsWith(SKIP_CHECK)) writeFileSync(`dist/${file}`, SKIP_CHECK + text);
-}
 
 const page = {bundle: true, minify: true, outdir: 'dist/public', logLevel: 'warning'};
 // The embed carries its styles inside its script, for its shadow root.

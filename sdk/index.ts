@@ -1,4 +1,5 @@
-// `muster-masterserver/sdk` in Node. Browsers get list/index.ts alone.
+// `muster-masterserver/sdk` in Node. Browsers get list/index.ts alone, but TypeScript shows them this file's
+// types, so no declaration that it reaches may name a type of Node's, such as `Buffer`.
 export type {QueryProtocol} from '../protocol/query-protocols.ts';
 export type {PlayerInfo, ServerInfo} from '../protocol/server-info.ts';
 export {Announcer, type MasterState} from './announcer/announcer.ts';

@@ -1,4 +1,4 @@
-import {HOSTED_PROTOCOLS} from '../../sdk/protocols/index.ts';
+import {HOSTED_PROTOCOLS} from '../../protocol/query-protocols.ts';
 import {freePort} from '../../test/helpers/scratch.ts';
 import {until} from '../../test/helpers/wait.ts';
 import {describeSetup, startFleetMaster, USUAL_SIZE} from '../rig/fleet-master.ts';

@@ -1,47 +1,8 @@
 import {ByteReader} from '../bytes.ts';
 import {BODY_OFFSET, messageType, REPLY, startMessage} from './messages.ts';
+import type {A2sInfo, GoldSrcMod} from './types.ts';
 
 export const THE_SHIP_APP_ID = 2400;
-
-/** An info reply as it is on the wire. */
-export interface A2sInfo {
-  protocol: number;
-  name: string;
-  map: string;
-  folder: string;
-  game: string;
-  /** 0 when it needs more than 16 bits: see `appIdOf`. */
-  appId?: number;
-  /** With the bots. */
-  players: number;
-  maxPlayers: number;
-  bots?: number;
-  /** `d` dedicated, `l` listen, `p` relay. */
-  serverType: string;
-  /** `l` Linux, `w` Windows, `m` or `o` macOS. */
-  environment: string;
-  hasPassword: boolean;
-  vac: boolean;
-  theShip?: {mode: number; witnesses: number; durationSeconds: number};
-  version?: string;
-  port?: number;
-  steamId?: bigint;
-  spectator?: {port: number; name: string};
-  keywords?: string;
-  gameId?: bigint;
-  /** Only in GoldSrc's obsolete reply, like `mod`. */
-  address?: string;
-  mod?: GoldSrcMod;
-}
-
-interface GoldSrcMod {
-  website: string;
-  download: string;
-  version: number;
-  sizeBytes: number;
-  multiplayerOnly: boolean;
-  ownDll: boolean;
-}
 
 /** The extra data flags, in the order of their fields. */
 const EXTRA = {port: 0x80, steamId: 0x10, spectator: 0x40, keywords: 0x20, gameId: 0x01} as const;

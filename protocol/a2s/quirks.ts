@@ -1,5 +1,6 @@
 import {parseCount, type ServerInfo} from '../server-info.ts';
-import {type A2sInfo, appIdOf} from './info.ts';
+import {appIdOf} from './info.ts';
+import type {A2sInfo} from './types.ts';
 
 /** How one game departs from A2S. */
 interface Quirks {

@@ -1,5 +1,5 @@
 import {asPort, parseCount, peopleAmong, type ServerInfo, withoutAbsent} from '../server-info.ts';
-import type {A2sInfo} from './info.ts';
+import type {A2sInfo} from './types.ts';
 import {quirksOf, WIDE_COUNTS, withRules} from './quirks.ts';
 
 const MAX_KEYWORD_BYTES = 255;

@@ -1,4 +1,5 @@
 import {ByteReader, ByteWriter, encodeWhileFitting, malformed} from '../bytes.ts';
+import type {SqpRecord, SqpValue} from './types.ts';
 
 /** In the order in which a payload holds them. */
 export const CHUNK = {info: 0x01, rules: 0x02, players: 0x04, teams: 0x08, metrics: 0x10} as const;
@@ -19,10 +20,6 @@ interface SqpInfo {
   map: string;
   port: number;
 }
-
-type SqpValue = string | number | bigint;
-/** A player or a team. The game chooses the names of its fields. */
-export type SqpRecord = Record<string, SqpValue>;
 
 export function encodeChunks(bodies: readonly Buffer[]): Buffer {
   return Buffer.concat(bodies.map((body) => writer().u32(body.length).bytes(body).finish()));

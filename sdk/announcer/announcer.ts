@@ -9,9 +9,10 @@ import {
   invalidOption,
   readOptions,
   type Timing,
+  type Problem,
 } from './options.ts';
 import {sharedDelivery} from './outbox.ts';
-import {isAccepted, type PostOutcome, type Problem, problemsOf} from './post.ts';
+import {isAccepted, type PostOutcome, problemsOf} from './post.ts';
 import {Reporter} from './reporter.ts';
 import {type Route, routesTo} from './routes.ts';
 

@@ -12,6 +12,8 @@ export interface AnnouncerWarning {
   master: string;
 }
 
+export type Problem = Omit<AnnouncerWarning, 'master'>;
+
 export interface AnnouncerOptions {
   /** The base URLs of one or more masters. */
   masters: string | readonly string[];

@@ -4,13 +4,11 @@ import type {HeartbeatBody} from '../../protocol/fields.ts';
 import {harmless} from '../../protocol/text.ts';
 import {httpRequest} from '../http-request.ts';
 import {failureReason} from '../list/failure-reason.ts';
-import type {AnnouncerWarning} from './options.ts';
+import type {Problem} from './options.ts';
 import {readOutcome, type Reply} from './replies.ts';
 import type {Route} from './routes.ts';
 
 const MAX_REPLY_BYTES_PER_HEARTBEAT = 64 * 1024;
-
-export type Problem = Omit<AnnouncerWarning, 'master'>;
 
 export type PostOutcome =
   | {

@@ -4,7 +4,8 @@ import {normalizeJoinCode} from '../../protocol/join-code.ts';
 import {MAX_MASTERS} from '../../protocol/list.ts';
 import {OWN_URL_HEADER, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
 import {harmless, quote} from '../../protocol/text.ts';
-import type {PostOutcome, Problem} from './post.ts';
+import type {Problem} from './options.ts';
+import type {PostOutcome} from './post.ts';
 
 const MAX_WARNINGS = 8;
 const MAX_RETRY_AFTER_MS = 3_600_000;

@@ -2,20 +2,14 @@ import type {Socket} from 'node:dgram';
 import {messageOf, MusterError} from '../../common/errors.ts';
 import {RateLimiter} from '../../common/rate-limiter.ts';
 import {isIPv6} from '../../protocol/address.ts';
-import {HOSTED_PROTOCOLS, type HostedProtocol, PROTOCOL_CODE} from '../protocols/index.ts';
+import {HOSTED_PROTOCOLS, type HostedProtocol} from '../../protocol/query-protocols.ts';
+import {PROTOCOL_CODE} from '../protocols/index.ts';
 import {checkStatus, type QueryPorts, type ServerStatus} from '../status.ts';
 import {closeUdpSocket} from '../udp.ts';
 import {Beacon} from './beacon.ts';
 import {DqpBodies} from '../protocols/dqp/bodies.ts';
 import {RequestLimits} from './request-limits.ts';
-import {
-  answerDatagram,
-  bindQuerySocket,
-  cannotListen,
-  type ReplySocket,
-  type RemoteAddress,
-  sendingInBatches,
-} from './listening.ts';
+import {answerDatagram, bindQuerySocket, cannotListen, sendingInBatches} from './listening.ts';
 import {
   checkOptions,
   checkPlayerDetail,
@@ -23,6 +17,7 @@ import {
   type PlayerDetail,
   type QueryHostOptions,
 } from './options.ts';
+import type {RemoteAddress, ReplySocket} from './reply-socket.ts';
 import type {Responder, ResponderContext} from './responder.ts';
 import {type Provider, PublicStatusCache} from './public-status-cache.ts';
 
@@ -94,8 +89,9 @@ export class QueryHost {
   }
 
   /** Takes a datagram from the game's own socket. False means that it is no query, and so the game's. */
-  handle(datagram: Buffer, from: RemoteAddress, socket: ReplySocket): boolean {
-    return this.#answer(this.#respondOnMainPort, datagram, from, socket);
+  handle(datagram: Uint8Array, from: RemoteAddress, socket: ReplySocket): boolean {
+    const bytes = Buffer.from(datagram.buffer, datagram.byteOffset, datagram.byteLength);
+    return this.#answer(this.#respondOnMainPort, bytes, from, socket);
   }
 
   setEnabled(protocol: HostedProtocol, isEnabled: boolean): void {

@@ -1,20 +1,14 @@
-import type {RemoteInfo, Socket} from 'node:dgram';
+import type {Socket} from 'node:dgram';
 import {codeOf, messageOf, MusterError} from '../../common/errors.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 import {QUERY_PROTOCOL_TABLE} from '../../protocol/query-protocols.ts';
 import {bindFirstFree} from '../udp.ts';
+import type {RemoteAddress, ReplySocket} from './reply-socket.ts';
 import type {Responder} from './responder.ts';
 
 const DEFAULT_PORT = QUERY_PROTOCOL_TABLE.ping.defaultPort;
 const DEFAULT_PORT_COUNT = 32;
-
-/** A `node:dgram` socket, or anything else that sends like one. */
-export interface ReplySocket {
-  send(datagram: Buffer, port: number, address: string): void;
-}
-
-export type RemoteAddress = Pick<RemoteInfo, 'address' | 'port'>;
 
 export async function bindQuerySocket(
   address: string | undefined,

@@ -3,7 +3,7 @@ import {checkNames, type NamesOf} from '../../common/option-names.ts';
 import type {RateLimit} from '../../common/rate-limiter.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
 import {asCount} from '../../protocol/server-info.ts';
-import {HOSTED_PROTOCOLS, type HostedProtocol} from '../protocols/index.ts';
+import {HOSTED_PROTOCOLS, type HostedProtocol} from '../../protocol/query-protocols.ts';
 import type {StatisticsOptions} from './statistics.ts';
 
 const PLAYER_DETAILS = ['full', 'names', 'count', 'none'] as const;

@@ -19,14 +19,17 @@ import {sqpResponder} from './sqp/answer.ts';
 import {askSqp} from './sqp/ask.ts';
 import {askTcp} from './tcp/ask.ts';
 
-type Ask = (conversation: Conversation, options: QueryOptions) => Promise<Answer>;
-
-/** What a protocol must provide, by its transport. A `QueryHost` listens only on UDP. */
-interface CodeByTransport {
-  udp: {ask: Ask; answer?: (context: ResponderContext) => Responder};
-  tcp: {ask: Ask};
-  none: Record<string, never>;
+interface ProtocolCode {
+  ask: (conversation: Conversation, options: QueryOptions) => Promise<Answer>;
+  answer: (context: ResponderContext) => Responder;
 }
+
+/** What a protocol must provide, by its row in the table. */
+type CodeFor<Row> = Row extends {transport: 'udp'; isHosted: true}
+  ? ProtocolCode
+  : Row extends {transport: 'none'}
+    ? Record<string, never>
+    : Pick<ProtocolCode, 'ask'>;
 
 const code = {
   dqp: {ask: askDqp, answer: dqpResponder},
@@ -38,16 +41,8 @@ const code = {
   ping: {ask: askPing, answer: pingResponder},
   tcp: {ask: askTcp},
   none: {},
-} satisfies {[Name in QueryProtocol]: CodeByTransport[(typeof QUERY_PROTOCOL_TABLE)[Name]['transport']]};
+} satisfies {[Name in QueryProtocol]: CodeFor<(typeof QUERY_PROTOCOL_TABLE)[Name]>};
 
-export const PROTOCOL_CODE: Record<QueryProtocol, Partial<CodeByTransport['udp']>> = code;
-
-/** A protocol that a `QueryHost` can answer. */
-export type HostedProtocol = {
-  [Name in QueryProtocol]: (typeof code)[Name] extends {answer: object} ? Name : never;
-}[QueryProtocol];
+export const PROTOCOL_CODE: Record<QueryProtocol, Partial<ProtocolCode>> = code;
 
 export const ASKED_PROTOCOLS = QUERY_PROTOCOLS.filter((name) => PROTOCOL_CODE[name].ask);
-export const HOSTED_PROTOCOLS = QUERY_PROTOCOLS.filter(
-  (name) => PROTOCOL_CODE[name].answer,
-) as HostedProtocol[];

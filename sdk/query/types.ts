@@ -1,8 +1,8 @@
-import type {A2sInfo} from '../../protocol/a2s/info.ts';
+import type {A2sInfo} from '../../protocol/a2s/types.ts';
 import type {DqpBody, SectionName} from '../../protocol/dqp/body.ts';
 import type {QueryProtocol} from '../../protocol/query-protocols.ts';
 import type {PlayerInfo, ServerInfo} from '../../protocol/server-info.ts';
-import type {SqpRecord} from '../../protocol/sqp/chunks.ts';
+import type {SqpRecord} from '../../protocol/sqp/types.ts';
 
 export interface QueryTarget {
   /** An IP address or a host name. */

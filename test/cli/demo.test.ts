@@ -2,7 +2,7 @@ import test from 'ava';
 import {GAMES} from '../../cli/demo/catalog.ts';
 import {Match} from '../../cli/demo/match.ts';
 import {inventProfile} from '../../cli/demo/profile.ts';
-import {HOSTED_PROTOCOLS} from '../../sdk/protocols/index.ts';
+import {HOSTED_PROTOCOLS} from '../../protocol/query-protocols.ts';
 import {readHeartbeat} from '../../protocol/heartbeat.ts';
 import {QueryClient, ServerStatus} from '../../sdk/index.ts';
 import {startMaster} from '../helpers/master.ts';

@@ -6,7 +6,10 @@ import {scratchDirectory} from '../helpers/scratch.ts';
 
 const root = join(import.meta.dirname, '../..');
 
-const GAME = `import * as sdk from 'muster-masterserver/sdk';
+const GAME = `import {createSocket} from 'node:dgram';
+import * as sdk from 'muster-masterserver/sdk';
+const [socket, host] = [createSocket('udp4'), await sdk.QueryHost.start(new sdk.ServerStatus())];
+socket.on('message', (datagram, from) => host.handle(datagram, from, socket));
 new sdk.ServerStatus().update({Map: undefined, playerList: undefined});
 const {servers} = await new sdk.ListClient({masters: []}).refresh();
 const merged = sdk.filterServers(sdk.mergeLanServers(servers, await sdk.discoverLan()), {notFull: true});

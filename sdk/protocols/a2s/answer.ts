@@ -1,4 +1,5 @@
-import {type A2sInfo, encodeInfo, THE_SHIP_APP_ID} from '../../../protocol/a2s/info.ts';
+import {encodeInfo, THE_SHIP_APP_ID} from '../../../protocol/a2s/info.ts';
+import type {A2sInfo} from '../../../protocol/a2s/types.ts';
 import {encodePlayers, encodeRules} from '../../../protocol/a2s/lists.ts';
 import {decodeRequest, encodeChallenge, PING_REPLY} from '../../../protocol/a2s/messages.ts';
 import {formatKeywords} from '../../../protocol/a2s/server-info.ts';

@@ -9,8 +9,8 @@ import {
   readMetrics,
   readRecords,
   readRules,
-  type SqpRecord,
 } from '../../../protocol/sqp/chunks.ts';
+import type {SqpRecord} from '../../../protocol/sqp/types.ts';
 import {decodeChallenge, decodeResponse, encodeChallenge, encodeQuery} from '../../../protocol/sqp/packet.ts';
 import type {Conversation} from '../../query/conversation.ts';
 import {MAX_BYTES} from '../../query/limits.ts';
