@@ -16,6 +16,6 @@ export function dropUndecoded(info: ServerInfo, warnings: string[], encoding = '
   if (info.Tags) info.Tags = info.Tags.map((tag) => clean('Tags', tag)).filter(Boolean);
   if (damaged.length === 0) return;
   warnings.push(
-    `Bytes that are not ${encoding} were left out of ${damaged.join(', ')}. The server may use another encoding.`,
+    `Bytes that are not ${encoding} were left out of ${damaged.join(', ')}. If the server uses another encoding, name it with the encoding option (--encoding).`,
   );
 }
