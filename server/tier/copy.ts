@@ -47,7 +47,7 @@ function endpointOfCopy(
   posting: Server[],
 ): string {
   if (Hostname === undefined) return endpointOf(IP, {port: Port, room: Room});
-  // Another name for the same address does not count, or its owner could take the entry's official mark.
+  // Another name for the same address does not count, or its owner could become official with it.
   const same = posting.find(
     ({endpoint, listing}) =>
       listing.IP === IP &&
