@@ -97,6 +97,39 @@ CREATE TABLE IF NOT EXISTS muster_samples (
   PRIMARY KEY (sampleMs, game)
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 
+-- The last entry of each ID that has left the list, and why it left.
+CREATE TABLE IF NOT EXISTS muster_departures (
+  id VARCHAR(16) NOT NULL PRIMARY KEY,
+  endpoint VARCHAR(64) NOT NULL,
+  goneMs BIGINT NOT NULL,
+  postedMs BIGINT NOT NULL,
+  reason VARCHAR(24) NOT NULL,
+  -- 1 if any address of the ID had HideAddress when it left.
+  hidesAddress SMALLINT NOT NULL,
+  entry TEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  UNIQUE (endpoint, id),
+  UNIQUE (goneMs, id)
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- Each ID's place in the rows of muster_readings, and since when it has had it.
+CREATE TABLE IF NOT EXISTS muster_slots (
+  id VARCHAR(16) NOT NULL PRIMARY KEY,
+  slot INT NOT NULL,
+  sinceMs BIGINT NOT NULL,
+  -- When its present stay on the list began, or 0 while it is away, and the length of its earlier stays.
+  arrivedMs BIGINT NOT NULL,
+  listedMs BIGINT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- The players and the uptime of 128 slots in one step of time: see server/history/readings.ts.
+CREATE TABLE IF NOT EXISTS muster_readings (
+  block INT NOT NULL,
+  stepMs INT NOT NULL,
+  startMs BIGINT NOT NULL,
+  readings VARCHAR(512) NOT NULL,
+  PRIMARY KEY (block, stepMs, startMs)
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
 -- One row, which Muster adds. Every change locks it first, so that changes commit in order.
 CREATE TABLE IF NOT EXISTS muster_state (
   one SMALLINT NOT NULL PRIMARY KEY,

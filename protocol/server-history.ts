@@ -12,7 +12,7 @@ export const DEPARTURE_REASONS = [
   /** It was listed because it answered checks, and stopped answering them. */
   'stopped_answering',
   'banned',
-  /** The master no longer accepts its key, or its game. */
+  /** The operator no longer accepts its key or its game, or no longer tracks it. */
   'not_allowed',
   /** Its address or the list was full, and it made room for a newcomer. */
   'displaced',

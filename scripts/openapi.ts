@@ -15,6 +15,7 @@ import {
 } from '../protocol/list.ts';
 import {changeFile, detailsFile, LIST_FILE} from '../protocol/published.ts';
 import {OWN_URL_HEADER, REFUSAL_STATUS, WARNING_CODES} from '../protocol/reply.ts';
+import {DEPARTURE_REASONS, STATUS_FOLDER} from '../protocol/server-history.ts';
 
 export const OPENAPI_PATH = fileURLToPath(new URL('../docs/openapi.json', import.meta.url));
 
@@ -107,6 +108,32 @@ const schemas = {
     Changed: arrayOf(ref('EntryPatch')),
     Removed: arrayOf(id, 'The IDs that left the list.'),
   }),
+  ServerHistory: object(
+    {
+      GeneratedAt: {...string, format: 'date-time'},
+      IsListed: {type: 'boolean'},
+      Entry: ref('Entry'),
+      LastSeen: {
+        ...string,
+        format: 'date-time',
+        description: 'When it last posted or was known to be online.',
+      },
+      Reason: {...string, enum: DEPARTURE_REASONS, description: 'Why it left, if it is not listed.'},
+      ...tableOf(['Day', 'Week', 'Month'], ref('HistoryPeriod')),
+    },
+    ['GeneratedAt', 'IsListed', 'Entry', 'LastSeen', 'Day', 'Week', 'Month'],
+  ),
+  HistoryPeriod: object(
+    {
+      Uptime: {type: 'number', minimum: 0, maximum: 1, description: 'The share of the watched time online.'},
+      ...tableOf(['WatchedSeconds', 'PeakPlayers', 'StepSeconds'], integer),
+      Samples: arrayOf(
+        {...arrayOf({...integer, format: 'int64'}), minItems: 2, maxItems: 2},
+        'The start in Unix seconds, and the most players, of each step in which the server was online.',
+      ),
+    },
+    ['WatchedSeconds', 'PeakPlayers', 'StepSeconds', 'Samples'],
+  ),
   Health: object(
     {
       status: {...string, enum: ['ok', 'degraded']},
@@ -150,10 +177,22 @@ function publishedFile(operationId, summary, schema, parameter) {
   };
 }
 
+function statusFile(operationId, summary, found, unknown) {
+  const responses = {
+    200: {description: summary, content: found},
+    404: {description: 'The server is unknown, unlisted or forgotten.', content: unknown},
+    429: json('Too many different servers were asked for.', ref('Refusal')),
+    503: json('The database is down, or the master is busy.', ref('Refusal')),
+  };
+  const parameters = [{name: 'id', in: 'path', required: true, schema: id}];
+  return {get: {operationId, summary, parameters, responses}};
+}
+
 export function renderOpenApi() {
   const {version} = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
   const ownUrl = {description: 'Beside masters: which of them is answering.', schema: string};
   const mend = {name: 'mend', in: 'query', schema: MEND_PARAMETER};
+  const image = {'image/svg+xml': {schema: string}};
   const paths = {
     '/heartbeat': {
       post: {
@@ -196,6 +235,13 @@ export function renderOpenApi() {
       {type: 'object'},
       {name: 'id', schema: id},
     ),
+    [`/${STATUS_FOLDER}/{id}.json`]: statusFile(
+      'getStatus',
+      "One server's entry and history",
+      {'application/json': {schema: ref('ServerHistory')}},
+      {'application/json': {schema: ref('Refusal')}},
+    ),
+    [`/${STATUS_FOLDER}/{id}.svg`]: statusFile('getBadge', "One server's badge", image, image),
     '/join/{code}': {
       get: {
         operationId: 'join',

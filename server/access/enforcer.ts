@@ -19,7 +19,11 @@ export function enforcer(files: AccessFiles, registry: Registry): () => Promise<
     if (bans !== applied.bans && !bans.isEmpty) {
       const isBanned = (server: Server): boolean => banOfServer(bans, server) !== undefined;
       const banned = (await registry.servers('1')).filter(isBanned);
-      await registry.change(banned, (server, now) => (isBanned(server) ? afterBan(server, now) : server));
+      await registry.change(
+        banned,
+        (server, now) => (isBanned(server) ? afterBan(server, now) : server),
+        'banned',
+      );
     }
     if (whitelist !== applied.whitelist) {
       const isRevoked = ({keyHash}: Server): boolean => keyHash !== undefined && !whitelist.hasHash(keyHash);

@@ -3,6 +3,7 @@ import Koa, {type Context} from 'koa';
 import type {Logger} from 'pino';
 import {parseJsonBody} from '../../protocol/heartbeat.ts';
 import {Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
+import type {Histories} from '../history/histories.ts';
 import type {Intake} from '../intake/intake.ts';
 import {failureLog} from '../log.ts';
 import type {Settings} from '../settings/definitions.ts';
@@ -14,18 +15,29 @@ import {addHeartbeatRoutes} from './heartbeat-routes.ts';
 import type {Joining} from './join.ts';
 import {REFUSALS} from './refusals.ts';
 import {readBody} from './request.ts';
+import {addStatusRoutes} from './status-routes.ts';
 
 interface AppParts {
   settings: Settings;
   log: Logger;
   intake: Intake;
   joining: Joining;
+  histories: Histories;
   health: Health;
   roster: Roster;
   onHeartbeat: (outcome: RefusalCode | 'success') => void;
 }
 
-export function createApp({settings, log, intake, joining, health, roster, onHeartbeat}: AppParts): Koa {
+export function createApp({
+  settings,
+  log,
+  intake,
+  joining,
+  histories,
+  health,
+  roster,
+  onHeartbeat,
+}: AppParts): Koa {
   const addresses = new ClientAddresses(settings.server);
   const logFailure = failureLog(log, 'answering');
   // Paths must match exactly, as they must in nginx.
@@ -39,6 +51,7 @@ export function createApp({settings, log, intake, joining, health, roster, onHea
     refusalFor,
     onHeartbeat,
   });
+  addStatusRoutes(router, histories, (context) => addresses.of(context.req));
   router.post('/masters', async (context) => {
     context.body = await roster.take(parseJsonBody(await readBody(context.req)));
   });

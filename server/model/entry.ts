@@ -55,8 +55,13 @@ export function entryOf(best: Server, all: Server[] = []): Entry {
   if (isOverFull(entry)) entry.Players = entry.MaxPlayers;
   if (detailsRevision !== undefined) entry.DetailsRevision = detailsRevision;
   if (all.length > 1) entry.Addresses = all.flatMap(addressOf);
-  if (entry.HideAddress) for (const name of HIDDEN_FIELDS) delete entry[name];
-  return entry;
+  return entry.HideAddress ? withoutAddress(entry) : entry;
+}
+
+export function withoutAddress(entry: Entry): Entry {
+  const hiding = {...entry, HideAddress: true};
+  for (const name of HIDDEN_FIELDS) delete hiding[name];
+  return hiding;
 }
 
 /**

@@ -39,8 +39,11 @@ export class NameWatch {
 
   /** Gives the milliseconds until the next step. */
   async step(): Promise<number> {
-    await this.#registry.change(this.#ready.splice(0), (server, now, review) =>
-      server.nameClaim?.hostname === review.hostname ? this.#review(server, now, review) : server,
+    await this.#registry.change(
+      this.#ready.splice(0),
+      (server, now, review) =>
+        server.nameClaim?.hostname === review.hostname ? this.#review(server, now, review) : server,
+      'banned',
     );
     if (this.#waiting.length === 0 && performance.now() >= this.#nextRoundMs) {
       const servers = await this.#registry.servers(IS_NAMED_OR_TRACKED);

@@ -1,4 +1,5 @@
 import {readFileSync} from 'node:fs';
+import {posix} from 'node:path';
 import {crc32} from 'node:zlib';
 import {MusterError} from '../../common/errors.ts';
 import {formatEndpoint} from '../../protocol/address.ts';
@@ -6,11 +7,13 @@ import {MAX_BATCH_BYTES} from '../../protocol/batch.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import {GAME_FOLDER_PATTERN, GAME_NAME_PATTERN} from '../../protocol/games.ts';
 import type {IPRange} from '../../protocol/ip.ts';
+import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
 import {servedFilesPattern} from '../../protocol/published.ts';
 import {type Refusal, REFUSAL_STATUS} from '../../protocol/reply.ts';
 import {USUAL_PROXY_HEADERS} from '../api/client-address.ts';
 import {FILE_HEADERS, MEDIA_TYPES, PAGE_HEADERS, PREFLIGHT_HEADERS} from '../api/file-headers.ts';
 import {REFUSALS} from '../api/refusals.ts';
+import {STATUS_CACHE_SECONDS} from '../api/status-routes.ts';
 import {localEndpoint} from '../listen.ts';
 import {packageFile} from '../package-files.ts';
 import type {Settings} from '../settings/definitions.ts';
@@ -42,6 +45,9 @@ export function renderSite(settings: Settings): string {
     ...limitValues(settings.server),
     ...apiShareValues(settings.nginx),
     ...fileValues(settings),
+    cacheDirectory: quoted(posix.join(settings.nginx.cacheDirectory ?? '', `${connection.name}_cache`)),
+    serverId: SERVER_ID_PATTERN,
+    statusCacheSeconds: STATUS_CACHE_SECONDS,
     refusals: ERROR_PAGES.flatMap(([statuses, refusal]) => errorPage(statuses, refusal, connection.name)),
   };
   const template = readFileSync(packageFile('nginx/muster.conf'), 'utf8');
@@ -110,6 +116,7 @@ function addressHeaders(chosen: string): string[] {
 function apiShareValues({workerConnections}: Settings['nginx']): Values {
   return {
     maxApiRequests: Math.min(65_535, Math.floor(workerConnections / 3)),
+    maxStatusRequests: Math.min(65_535, Math.floor(workerConnections / 6)),
     idleApiConnections: Math.min(256, Math.floor(workerConnections / 6)),
   };
 }

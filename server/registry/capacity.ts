@@ -85,6 +85,7 @@ export class Capacity {
     if (!evicted) return false;
     if (evicted.check.status === 'offline') this.#evicted.add(evicted.endpoint);
     this.#edit.set(evicted.endpoint, undefined);
+    this.#edit.explain(evicted.endpoint, 'displaced');
     return true;
   }
 }

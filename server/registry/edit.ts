@@ -1,9 +1,11 @@
+import type {DepartureReason} from '../../protocol/server-history.ts';
 import type {Statement} from '../database/driver.ts';
 import type {Transaction} from '../database/session.ts';
 import {visibleChange} from '../model/entry.ts';
 import {extraBytesOf} from '../model/entry-size.ts';
 import {type Circumstances, isChecked} from '../model/lifecycle.ts';
 import {isPublished, type Server} from '../model/server.ts';
+import {saveDepartures} from './departures.ts';
 import {decode, encode, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
 import {onlyState, selectState, type State, STATE_COLUMNS} from './state.ts';
 
@@ -16,6 +18,7 @@ interface Change {
   before?: Server;
   after?: Server | undefined;
   details?: string | undefined;
+  reason?: DepartureReason;
 }
 
 /**
@@ -80,6 +83,12 @@ export class Edit {
     if (server) this.set(endpoint, rule(server, this.now));
   }
 
+  /** Says why the server at `endpoint` leaves the list, in case it does. */
+  explain(endpoint: string, reason: DepartureReason): void {
+    const change = this.#changes.get(endpoint);
+    if (change) change.reason = reason;
+  }
+
   /** How many more servers a site or network has than before the edit. */
   growth(siteOrNetwork: string): number {
     return this.#growth.get(siteOrNetwork) ?? 0;
@@ -94,6 +103,7 @@ export class Edit {
     const changes = [...this.#changes.values()].filter(({before, after}) => before !== after);
     const rewritten = this.#saveServers(changes);
     this.#saveDetails(rewritten);
+    saveDepartures(this.transaction, rewritten, this.now.nowMs);
     this.#saveFeedStep(rewritten);
     const changed = STATE_COLUMNS.filter((column) => this.state[column] !== this.#stateBefore[column]);
     if (changed.length === 0) return;

@@ -12,12 +12,9 @@ import type {Session} from '../database/session.ts';
 import {entryOf, shownServers} from '../model/entry.ts';
 import {isPublished} from '../model/server.ts';
 import {Follower} from './follower.ts';
-import {decode, type Row, selectServers} from './rows.ts';
+import {decode, type Row, SELECT_BY_ID} from './rows.ts';
 import {keepSamples} from './samples.ts';
 import {mastersOf} from './state.ts';
-
-/** Without the hint, MariaDB scans the whole table for each page of IDs while its statistics are out of date. */
-const SELECT_BY_ID = selectServers('id IN (?)', '/*! FORCE INDEX (id) */');
 
 /** Tells a publisher of the entries that changed, and stores the samples of its chart. */
 export class ListFeed implements Feed {

@@ -54,9 +54,13 @@ export async function applyPosts(
 function applyShutdown(edit: Edit, {shutdown: {endpoint, id}}: ShutdownPost): Outcome {
   const server = edit.get(endpoint);
   const waitMs = server ? reservedForMs(server, id, edit.now) : 0;
-  if (waitMs === 0) edit.apply(endpoint, afterShutdown);
-  else if (id === undefined && waitMs < Infinity) edit.apply(endpoint, afterUnprovenShutdown);
-  return waitMs === 0 ? {kind: 'removed'} : {kind: 'reserved', waitMs};
+  if (waitMs > 0) {
+    if (id === undefined && waitMs < Infinity) edit.apply(endpoint, afterUnprovenShutdown);
+    return {kind: 'reserved', waitMs};
+  }
+  edit.apply(endpoint, afterShutdown);
+  edit.explain(endpoint, 'shutdown');
+  return {kind: 'removed'};
 }
 
 async function applyStatus(

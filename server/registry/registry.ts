@@ -2,6 +2,7 @@ import {randomUUID} from 'node:crypto';
 import {codeOf} from '../../common/errors.ts';
 import {ExpiringSet} from '../../common/expiring-set.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
+import type {DepartureReason} from '../../protocol/server-history.ts';
 import type {Driver, Statement} from '../database/driver.ts';
 import {Session} from '../database/session.ts';
 import {afterTimePassed, type Circumstances} from '../model/lifecycle.ts';
@@ -121,16 +122,21 @@ export class Registry {
     return (await this.#reader.query<Row>(selectServers(condition), ...values)).map(decode);
   }
 
-  /** Applies a rule to the server at each item's endpoint, as that server is once the lock is held. */
+  /**
+   * Applies a rule to the server at each item's endpoint, as that server is once the lock is held. `reason` says why
+   * those that the rule takes off the list have left.
+   */
   async change<Item extends {endpoint: string}>(
     items: Item[],
     rule: (server: Server, now: Circumstances, item: Item) => Server | undefined,
+    reason?: DepartureReason,
   ): Promise<void> {
     for (let start = 0; start < items.length; start += SERVERS_PER_EDIT) {
       const part = items.slice(start, start + SERVERS_PER_EDIT);
       const endpoints = part.map(({endpoint}) => endpoint);
       await this.#edit(endpoints, (edit) => {
         for (const item of part) edit.apply(item.endpoint, (server, now) => rule(server, now, item));
+        if (reason) for (const endpoint of endpoints) edit.explain(endpoint, reason);
       });
     }
   }
@@ -157,6 +163,12 @@ export class Registry {
     const counts = {online: 0, pending: 0, offline: 0};
     for (const {status, total} of groups) counts[status] = total;
     return counts;
+  }
+
+  /** A further connection, for work that must not hold up the registry's own. The caller closes it. */
+  newSession(): Session {
+    const {driver} = this.#reader;
+    return new Session(driver, (connection) => prepareSchema(driver, connection));
   }
 
   listFeed(): ListFeed {

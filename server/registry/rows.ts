@@ -46,6 +46,9 @@ export function selectServers(condition: string, hint = ''): string {
     FROM muster_servers ${hint} JOIN muster_last_posts USING (endpoint) WHERE ${condition}`;
 }
 
+/** Without the hint, MariaDB scans the whole table for each page of IDs while its statistics are out of date. */
+export const SELECT_BY_ID = selectServers('id IN (?)', '/*! FORCE INDEX (id) */');
+
 /** Conditions that narrow a search. The lifecycle still decides on each server that is found. */
 export const IS_PUBLISHED = "hiddenMs = 0 AND joinCode = ''";
 export const HAS_KEY = "keyHash <> ''";

@@ -7,6 +7,8 @@ import {createApp} from '../api/app.ts';
 import {Health} from '../api/health.ts';
 import {closeHttpServer, createHttpServer} from '../api/http-server.ts';
 import {Joining} from '../api/join.ts';
+import {Histories} from '../history/histories.ts';
+import {RECORD_INTERVAL_MS, Recorder} from '../history/recorder.ts';
 import {Admission} from '../intake/admission.ts';
 import {Intake} from '../intake/intake.ts';
 import {listen} from '../listen.ts';
@@ -42,11 +44,14 @@ export async function startApi(context: RoleContext): Promise<string> {
   const intake = new Intake(admission, registry, lookups);
   const roster = new Roster(settings, registry);
   const health = new Health(registry, files, () => !sweeping.isFailing, log);
+  const historySession = registry.newSession();
+  onStop(() => historySession.close());
   const app = createApp({
     settings,
     log,
     intake,
     joining: new Joining(registry),
+    histories: new Histories(historySession),
     health,
     roster,
     onHeartbeat: measure(context, health),
@@ -67,6 +72,8 @@ export async function startApi(context: RoleContext): Promise<string> {
   repeat('keys and bans', () => enforce().then(() => ENFORCE_INTERVAL_MS));
   const names = new NameWatch(lookups, admission, registry, settings.server.serverTimeoutSeconds * 1000);
   repeat('host names', () => names.step());
+  const recorder = new Recorder(historySession, settings.server.serverTimeoutSeconds * 1000);
+  repeat('history', () => recorder.turn().then(() => RECORD_INTERVAL_MS), RECORD_INTERVAL_MS);
   followPrimary(context, intake, intervalMs);
   return url;
 }

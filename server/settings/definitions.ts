@@ -111,6 +111,8 @@ export const DEFINITIONS = {
       'The ranges of a CDN or load balancer in front of nginx, whose cdnHeader is believed.'),
     cdnHeader: setting(headerName, 'X-Forwarded-For',
       "The header in which the CDN passes on the client's address."),
+    cacheDirectory: setting(optional(kinds.path), '',
+      "The folder in which nginx makes its cache of statuses and badges. Empty means nginx's own prefix."),
     workerConnections: setting(whole(32, 10_000_000), '768',
       'The worker_connections of nginx.conf. Requests to the API get a share of them, and the rest stay free for readers.'),
   },

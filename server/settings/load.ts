@@ -66,6 +66,7 @@ function resolvePaths({home, server, publisher, nginx}: Settings): void {
   server.geoipFile &&= resolve(home, server.geoipFile);
   nginx.certificate &&= resolve(home, nginx.certificate);
   nginx.certificateKey &&= resolve(home, nginx.certificateKey);
+  nginx.cacheDirectory &&= resolve(home, nginx.cacheDirectory);
 }
 
 function checkCombinations({home, server, database, masters, nginx}: Settings): void {

@@ -112,7 +112,11 @@ export class Mirror {
       if (!(error instanceof Refusal)) throw error;
       this.#refused.set(original.endpoint, entry);
       if (stored)
-        await this.#registry.change([stored], (server) => (server.lifetime === 'copy' ? undefined : server));
+        await this.#registry.change(
+          [stored],
+          (server) => (server.lifetime === 'copy' ? undefined : server),
+          error.code === 'banned' ? 'banned' : 'not_allowed',
+        );
     }
   }
 
