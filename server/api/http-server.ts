@@ -5,6 +5,7 @@ import type Koa from 'koa';
 import {codeOf} from '../../common/errors.ts';
 import {REFUSAL_STATUS} from '../../protocol/reply.ts';
 import type {Settings} from '../settings/definitions.ts';
+import {Gathering} from './gathering.ts';
 import {REFUSALS} from './refusals.ts';
 
 /** Each connection can hold 16 KiB of headers and 16 KiB of body, so this bounds what slow clients can pin. */
@@ -15,6 +16,7 @@ export function createHttpServer(app: Koa, settings: Settings['server']): Server
   const toMs = (seconds: number): number => Math.round(seconds * 1000);
   const requestTimeout = toMs(settings.httpReadTimeoutSeconds);
   const handle = app.callback();
+  const posts = new Gathering();
   const server = createServer(
     {
       headersTimeout: Math.min(toMs(settings.httpReadHeaderTimeoutSeconds), requestTimeout),
@@ -23,7 +25,11 @@ export function createHttpServer(app: Koa, settings: Settings['server']): Server
       // Node enforces the first two timeouts only this often, and its default is 30 s.
       connectionsCheckingInterval: 500,
     },
-    (request, response) => void handle(request, response),
+    (request, response) => {
+      const answer = (): void => void handle(request, response);
+      if (request.method === 'POST') posts.add(answer);
+      else answer();
+    },
   );
   server.maxConnections = MAX_CONNECTIONS;
   server.setTimeout(toMs(settings.httpWriteTimeoutSeconds));

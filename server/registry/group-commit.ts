@@ -1,5 +1,5 @@
+import {setImmediate as nextTurn} from 'node:timers/promises';
 import {MusterError} from '../../common/errors.ts';
-import {Gathering} from './gathering.ts';
 
 /** A batch must stay well below MySQL's smallest usual `max_allowed_packet`, however its text is escaped. */
 const MAX_BATCH = {items: 1000, characters: 2 ** 20};
@@ -12,11 +12,10 @@ interface Waiter<Item, Result> {
   reject: (error: unknown) => void;
 }
 
-/** Items that arrive at about the same time share one commit. */
+/** Items that arrive together, or during a commit, share the next commit. */
 export class GroupCommit<Item, Result> {
   readonly #commit: (items: Item[]) => Promise<Result[]>;
   readonly #queue: Waiter<Item, Result>[] = [];
-  readonly #gathering = new Gathering();
   #queuedCharacters = 0;
   #draining: Promise<void> | undefined;
   #newest: Promise<Result> | undefined;
@@ -35,7 +34,6 @@ export class GroupCommit<Item, Result> {
     this.#newest = new Promise((resolve, reject) => {
       this.#queue.push({item, characters, resolve, reject});
       this.#queuedCharacters += characters;
-      this.#gathering.noteArrival(this.#queue.length);
       this.#draining ??= this.#drain();
     });
     return this.#newest;
@@ -47,8 +45,8 @@ export class GroupCommit<Item, Result> {
   }
 
   async #drain(): Promise<void> {
+    await nextTurn();
     while (this.#queue.length > 0) {
-      await this.#gathering.wait(this.#queue.length);
       const batch = this.#takeBatch();
       try {
         await this.#commitOrSplit(batch);
