@@ -7,7 +7,7 @@ import {Icon} from '../parts/icon.tsx';
 import {ServerText} from '../parts/server-text.tsx';
 
 /** Tells a host why the master cannot reach their server, or one of its addresses, and what to try. */
-export function CheckHelp({server}: {server: ListEntry}): JSX.Element | null {
+export function CheckHelp({server, isGone}: {server: ListEntry; isGone?: boolean}): JSX.Element | null {
   const {QueryProtocol, SQPStatus} = server;
   // A second address that is still being checked is no cause for concern once the first has answered.
   const silent = addressesOf(server).filter(
@@ -28,7 +28,7 @@ export function CheckHelp({server}: {server: ListEntry}): JSX.Element | null {
     <div class="notice">
       <Icon name="warning" />
       <div>
-        <ServerText text={findings[SQPStatus]} /> If this is your server, check that:
+        <ServerText text={isGone ? `The master's ${queries} went unanswered.` : findings[SQPStatus]} /> If this is your server, check that:
         <ul>
           <li>it is running, and listens for queries on that port{family && ` over ${family}`};</li>
           <li>the port is open in the firewall, and forwarded by the router;</li>

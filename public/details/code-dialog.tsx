@@ -5,7 +5,7 @@ import {CopyButton} from '../parts/copy-button.tsx';
 import {repeatWhileVisible} from '../state/repeat-while-visible.ts';
 import type {PageSite} from '../state/site.ts';
 import {CheckHelp} from './check-help.tsx';
-import {Badges, ServerDetails} from './server-details.tsx';
+import {StatusLine, ServerDetails} from './server-details.tsx';
 import {SideSheet} from './side-sheet.tsx';
 
 /** Unlike the list, each answer comes from the master's database, and counts against a rate limit. */
@@ -45,7 +45,7 @@ export function CodeDialog({code, client, site, onClose}: Props): JSX.Element {
       buttons={server && <CopyButton icon="link" label="Copy link" text={location.href} />}
       summary={
         <div role="status">
-          {typeof answer === 'string' ? OUTCOMES[answer] : <Badges server={answer} isOutdated={false} />}
+          {typeof answer === 'string' ? OUTCOMES[answer] : <StatusLine server={answer} isOutdated={false} />}
         </div>
       }
     >

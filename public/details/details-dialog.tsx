@@ -3,17 +3,21 @@ import {useRef} from 'preact/hooks';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {CopyButton} from '../parts/copy-button.tsx';
 import {FavouriteButton} from '../parts/favourite-button.tsx';
+import {describeLastSeen} from '../parts/last-seen.ts';
 import {ListNotice} from '../parts/list-notice.tsx';
 import {isOutdated, type ListState} from '../state/live-list.ts';
 import type {Favourites} from '../state/preferences.ts';
+import {useServerHistory} from '../state/server-history.ts';
 import type {PageSite} from '../state/site.ts';
 import {writeView} from '../state/view.ts';
 import {CheckHelp} from './check-help.tsx';
-import {Badges, ServerDetails} from './server-details.tsx';
+import {BadgeSnippets, History} from './history.tsx';
+import {StatusLine, ServerDetails} from './server-details.tsx';
 import {SideSheet} from './side-sheet.tsx';
 
 interface Props {
   id: string;
+  master: string;
   /** Missing when the server is not in the list. */
   listed: ListEntry | undefined;
   state: ListState;
@@ -23,10 +27,14 @@ interface Props {
   onClose: () => void;
 }
 
-export function DetailsDialog({id, listed, state, client, site, favourites, onClose}: Props): JSX.Element {
+export function DetailsDialog(props: Props): JSX.Element {
+  const {id, master, listed, state, client, site, favourites, onClose} = props;
+  const answer = useServerHistory(master, id, listed !== undefined);
+  const history = typeof answer === 'string' ? undefined : answer;
   // The details stay open when their server leaves the list, since someone may be reading them.
   const lastListed = useRef(listed);
-  const server = (lastListed.current = listed ?? lastListed.current);
+  lastListed.current = listed ?? lastListed.current;
+  const server = lastListed.current ?? history?.Entry;
   const name = server?.Name ?? favourites.nameOf(id);
   const isGone = !listed && state.condition === 'live';
   const link = new URL(writeView({server: id}), location.href).href;
@@ -47,7 +55,7 @@ export function DetailsDialog({id, listed, state, client, site, favourites, onCl
         <>
           <div role="status">
             {listed ? (
-              <Badges server={listed} isOutdated={isOutdated(state)} />
+              <StatusLine server={listed} isOutdated={isOutdated(state)} />
             ) : (
               <p class={isGone ? 'status offline' : 'status pending'}>
                 {isGone
@@ -56,12 +64,18 @@ export function DetailsDialog({id, listed, state, client, site, favourites, onCl
               </p>
             )}
           </div>
+          {history && (isGone || listed?.SQPStatus === 'offline') && <p class="hint">{describeLastSeen(history)}</p>}
           <ListNotice {...state} />
         </>
       }
     >
-      {server && <CheckHelp server={server} />}
-      {server && <ServerDetails {...{server, client, site}} isListed={listed !== undefined} />}
+      {server && <CheckHelp server={server} isGone={isGone} />}
+      {server && (
+        <ServerDetails {...{server, client, site}} isListed={listed !== undefined}>
+          <History answer={answer} />
+        </ServerDetails>
+      )}
+      {listed && history && <BadgeSnippets id={id} />}
     </SideSheet>
   );
 }

@@ -1,4 +1,4 @@
-import type {JSX} from 'preact';
+import type {ComponentChildren, JSX} from 'preact';
 import type {ListClient, ListEntry} from '../../sdk/list/index.ts';
 import {countryName} from '../parts/format.ts';
 import {Icon} from '../parts/icon.tsx';
@@ -18,9 +18,11 @@ interface Props {
   isListed: boolean;
   client: ListClient;
   site: PageSite | undefined;
+  /** Stands after the facts. */
+  children?: ComponentChildren;
 }
 
-export function ServerDetails({server, isListed, client, site}: Props): JSX.Element {
+export function ServerDetails({server, isListed, client, site, children}: Props): JSX.Element {
   const {IP, QueryWebSocketPort} = server;
   const {entry, details, retry} = usePublished(server, client);
   const {Description: description, Tags, Custom} = entry;
@@ -30,6 +32,7 @@ export function ServerDetails({server, isListed, client, site}: Props): JSX.Elem
       {isListed && <Joining server={server} site={site} />}
       {isListed && isOnOwnWord(server) && <p class="hint">{OWN_WORD}</p>}
       <Facts server={server} />
+      {children}
       {description && (
         <Section heading="About">
           <Description source={description} />
@@ -64,9 +67,9 @@ export function ServerDetails({server, isListed, client, site}: Props): JSX.Elem
   );
 }
 
-export function Badges({server, isOutdated}: {server: ListEntry; isOutdated: boolean}): JSX.Element {
+export function StatusLine({server, isOutdated}: {server: ListEntry; isOutdated: boolean}): JSX.Element {
   return (
-    <p class={isOutdated ? 'badges outdated' : 'badges'}>
+    <p class={isOutdated ? 'status-line outdated' : 'status-line'}>
       <span class="line">
         {isOutdated && 'Last known: '}
         <Status server={server} />

@@ -7,10 +7,10 @@ export interface Point {
   value: number;
 }
 
-export interface Period {
+interface Period {
   label: string;
   seconds: number;
-  /** The distance between samples. A longer one is a time when the master was down, and stays blank. */
+  /** The distance between samples. A longer one is a time when the master or the server was down, and stays blank. */
   stepSeconds: number;
 }
 
@@ -19,18 +19,19 @@ interface Props {
   /** Oldest first. */
   points: Point[];
   period: Period;
-  /** The last point lies in the past, so the axis gives dates instead of ages. */
+  /** The time at the right edge. */
+  nowSeconds: number;
+  /** That time is long past, so the axis gives its date. */
   isOutdated?: boolean;
 }
 
 /** The line keeps this share of the height free above its peak. */
 const HEADROOM = 0.12;
 
-export function Chart({subject, points, period, isOutdated}: Props): JSX.Element {
+export function Chart({subject, points, period, nowSeconds, isOutdated}: Props): JSX.Element {
   const [pointerShare, setPointerShare] = useState<number>();
-  const now = points.at(-1);
   const peak = points.reduce((highest, {value}) => Math.max(highest, value), 0);
-  const ageOf = (point: Point | undefined): number => (now?.unixSeconds ?? 0) - (point?.unixSeconds ?? 0);
+  const ageOf = (point: Point | undefined): number => nowSeconds - (point?.unixSeconds ?? nowSeconds);
   // A short history is stretched to the full width, so that it is not just a spike at the edge.
   const seconds = Math.max(60, ageOf(points[0]));
   const span = seconds < period.seconds - 2 * period.stepSeconds ? formatDuration(seconds) : period.label;
@@ -38,7 +39,7 @@ export function Chart({subject, points, period, isOutdated}: Props): JSX.Element
   const y = (point: Point): number => 100 - (100 * (1 - HEADROOM) * point.value) / Math.max(1, peak);
   const pointed =
     pointerShare === undefined ? undefined : nearest(points, (point) => x(point) - 100 * pointerShare);
-  const marked = pointed ?? now;
+  const marked = pointed ?? points.at(-1);
 
   let line = '';
   let area = '';
@@ -76,8 +77,8 @@ export function Chart({subject, points, period, isOutdated}: Props): JSX.Element
         {marked && <span class="dot" style={{left: `${x(marked)}%`, top: `${y(marked)}%`}} />}
       </div>
       <p class="axis">
-        {isOutdated && now ? (
-          <span>until {formatMoment(now.unixSeconds * 1000)}</span>
+        {isOutdated ? (
+          <span>until {formatMoment(nowSeconds * 1000)}</span>
         ) : (
           <>
             <span>{span} ago</span>

@@ -4,11 +4,9 @@ import {formatNumber} from '../parts/format.ts';
 import type {Totals} from '../state/catalog.ts';
 import {useHistory} from '../state/published-files.ts';
 import {Chart, type Point} from './chart.tsx';
+import {PeriodButtons, PERIODS} from './periods.tsx';
 
-const PERIODS = {
-  Day: {label: '24 hours', seconds: 86_400, stepSeconds: 300},
-  Week: {label: '7 days', seconds: 7 * 86_400, stepSeconds: 3600},
-};
+const STEP_SECONDS = {Day: 300, Week: 3600};
 
 const FIGURES = [
   {total: 'players', subject: 'Players', position: 1},
@@ -24,9 +22,9 @@ interface Props {
 
 /** Shows nothing on a master that has not had a server online lately. */
 export function Overview({master, totals, isOutdated}: Props): JSX.Element | null {
-  const [span, setSpan] = useState<keyof typeof PERIODS>('Day');
+  const [span, setSpan] = useState<keyof typeof STEP_SECONDS>('Day');
   const history = useHistory(master);
-  const period = PERIODS[span];
+  const period = {...PERIODS[span], stepSeconds: STEP_SECONDS[span]};
   // The master's clock gives the present, since the visitor's clock may be wrong.
   const nowSeconds = (Date.parse(history.GeneratedAt) || Date.now()) / 1000;
   const samples = history[span].filter(
@@ -47,17 +45,11 @@ export function Overview({master, totals, isOutdated}: Props): JSX.Element | nul
               </span>{' '}
               <b>{totals ? formatNumber(totals[total]) : '–'}</b>
             </p>
-            <Chart {...{subject, points, period, isOutdated}} />
+            <Chart {...{subject, points, period, nowSeconds, isOutdated}} />
           </div>
         );
       })}
-      <div class="periods" role="group" aria-label="Period of the charts">
-        {(['Day', 'Week'] as const).map((name) => (
-          <button aria-pressed={name === span} onClick={() => setSpan(name)}>
-            {name}
-          </button>
-        ))}
-      </div>
+      <PeriodButtons names={['Day', 'Week']} chosen={span} onChoose={setSpan} />
     </section>
   );
 }

@@ -8,7 +8,7 @@ import type {ChangeView} from '../state/url-view.ts';
 import {countFilters, serverFilterOf, type View, writeView} from '../state/view.ts';
 import {useRowsInView} from '../table/rows-in-view.ts';
 import {ServerTable} from '../table/server-table.tsx';
-import {MissingFavourites} from './missing-favourites.tsx';
+import {DownFavourites} from './down-favourites.tsx';
 import {Toolbar} from './toolbar.tsx';
 
 interface Props {
@@ -27,14 +27,12 @@ export function Listing({list, catalog, view, favourites, onChange, onPointerMov
   // A server that loses its star stays until the visitor moves on, so that a second click can undo it.
   const starredIds = useMemo(() => new Set<string>(), [query]);
   for (const id of favourites.ids) starredIds.add(id);
-  const servers = useMemo(() => {
-    const matching = filterServers(sorted, serverFilterOf(filter));
-    return filter.favourites ? matching.filter(({ID}) => starredIds.has(ID)) : matching;
+  const [servers, downIds] = useMemo(() => {
+    if (!filter.favourites) return [filterServers(sorted, serverFilterOf(filter)), []];
+    const up = sorted.filter(({ID, SQPStatus}) => starredIds.has(ID) && SQPStatus !== 'offline');
+    const down = [...starredIds].filter((id) => !up.some(({ID}) => ID === id));
+    return [filterServers(up, serverFilterOf(filter)), down];
   }, [sorted, query, starredIds.size]);
-  const missingIds = useMemo(
-    () => (filter.favourites ? [...starredIds].filter((id) => !sorted.some(({ID}) => ID === id)) : []),
-    [servers],
-  );
   const body = useRef<HTMLDivElement>(null);
   const {rows, drawn} = useRowsInView(body, {servers, query, list, openedId});
 
@@ -75,7 +73,7 @@ export function Listing({list, catalog, view, favourites, onChange, onPointerMov
           </div>
         )}
       </div>
-      {missingIds.length > 0 && <MissingFavourites ids={missingIds} {...{favourites, onOpen}} />}
+      {downIds.length > 0 && <DownFavourites ids={downIds} master={list.master} {...{favourites, onOpen}} />}
     </section>
   );
 }

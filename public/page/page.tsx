@@ -58,7 +58,7 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
           id={view.server}
           listed={opened}
           client={live.client}
-          {...{state, site, favourites}}
+          {...{master, state, site, favourites}}
           onClose={() => changeView({server: undefined})}
         />
       )}

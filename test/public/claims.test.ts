@@ -72,7 +72,7 @@ test.serial(
     await tab.reload();
     const dialog = tab.getByRole('dialog');
     await dialog.getByText('This list is 5 days old').waitFor();
-    t.is(await dialog.locator('.badges').textContent(), 'Last known: Online');
+    t.is(await dialog.locator('.status-line').textContent(), 'Last known: Online');
     t.is(await condition(tab), 'Connecting');
 
     site.list([]);

@@ -115,12 +115,12 @@ test.serial(
 
     listServers({s001: null});
     await tab.reload();
-    await pollUntil(tab, () => tab.locator('.missing').getByText('s001').count());
+    await pollUntil(tab, () => tab.locator('.down').getByText('s001').count());
     t.deepEqual(await accessibilityFaults(tab), []);
     await star('s001').click();
     await tab.reload();
     await settles(t, () => namesIn(tab), ['s000', 's002']);
-    t.is(await tab.locator('.missing').count(), 0);
+    t.is(await tab.locator('.down').count(), 0);
   },
 );
 
