@@ -28,7 +28,8 @@ export function CheckHelp({server, isGone}: {server: ListEntry; isGone?: boolean
     <div class="notice">
       <Icon name="warning" />
       <div>
-        <ServerText text={isGone ? `The master's ${queries} went unanswered.` : findings[SQPStatus]} /> If this is your server, check that:
+        <ServerText text={isGone ? `The master's ${queries} went unanswered.` : findings[SQPStatus]} /> If
+        this is your server, check that:
         <ul>
           <li>it is running, and listens for queries on that port{family && ` over ${family}`};</li>
           <li>the port is open in the firewall, and forwarded by the router;</li>

@@ -64,7 +64,9 @@ export function DetailsDialog(props: Props): JSX.Element {
               </p>
             )}
           </div>
-          {history && (isGone || listed?.SQPStatus === 'offline') && <p class="hint">{describeLastSeen(history)}</p>}
+          {history && (isGone || listed?.SQPStatus === 'offline') && (
+            <p class="hint">{describeLastSeen(history)}</p>
+          )}
           <ListNotice {...state} />
         </>
       }

@@ -10,7 +10,7 @@ import {Description} from './description.tsx';
 import {Addresses, Joining} from './joining.tsx';
 import {LiveMatch} from './live-match.tsx';
 import {Section} from './side-sheet.tsx';
-import {type Published, usePublished} from './use-published.ts';
+import {type Published, usePublishedDetails} from './published-details.ts';
 
 interface Props {
   server: ListEntry;
@@ -18,13 +18,13 @@ interface Props {
   isListed: boolean;
   client: ListClient;
   site: PageSite | undefined;
-  /** Stands after the facts. */
+  /** Stands below all that a player needs to join, which therefore stays in place as this loads. */
   children?: ComponentChildren;
 }
 
 export function ServerDetails({server, isListed, client, site, children}: Props): JSX.Element {
   const {IP, QueryWebSocketPort} = server;
-  const {entry, details, retry} = usePublished(server, client);
+  const {entry, details, retry} = usePublishedDetails(server, client);
   const {Description: description, Tags, Custom} = entry;
   const hasOwnDetails = typeof details !== 'object' || Object.keys(details).length > 0;
   return (
@@ -32,7 +32,6 @@ export function ServerDetails({server, isListed, client, site, children}: Props)
       {isListed && <Joining server={server} site={site} />}
       {isListed && isOnOwnWord(server) && <p class="hint">{OWN_WORD}</p>}
       <Facts server={server} />
-      {children}
       {description && (
         <Section heading="About">
           <Description source={description} />
@@ -53,6 +52,7 @@ export function ServerDetails({server, isListed, client, site, children}: Props)
           <LiveMatch ip={IP} port={QueryWebSocketPort} />
         </Section>
       )}
+      {children}
       {Custom && (
         <Section heading="Settings">
           <DataTree value={Custom} />

@@ -21,12 +21,12 @@ export function useHistory(master: string): History {
 export function usePublished(url: string | undefined): Record<string, unknown> | undefined {
   const [file, setFile] = useState<Record<string, unknown>>();
   useEffect(() => {
-if (url === undefined) return;
-return repeatWhileVisible(REFETCH_MS, async () => {
-        const reply = await download(url, {maxBytes: MAX_FILE_BYTES}).catch(() => undefined);
-        setFile((last) => (isObject(reply?.json) ? reply.json : (last ?? {})));
-});
-}, [url]);
+    if (url === undefined) return;
+    return repeatWhileVisible(REFETCH_MS, async () => {
+      const reply = await download(url, {maxBytes: MAX_FILE_BYTES}).catch(() => undefined);
+      setFile((last) => (isObject(reply?.json) ? reply.json : (last ?? {})));
+    });
+  }, [url]);
   return file;
 }
 

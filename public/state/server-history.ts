@@ -29,7 +29,10 @@ async function fetchHistory(master: string, id: string, signal: AbortSignal): Pr
   // The ID may come from the page's URL, and must not lead to another path.
   if (!isServerId(id)) return 'unknown';
   try {
-    const {json} = await download(`${master}/${STATUS_FOLDER}/${id}.json`, {maxBytes: MAX_FILE_BYTES, signal});
+    const {json} = await download(`${master}/${STATUS_FOLDER}/${id}.json`, {
+      maxBytes: MAX_FILE_BYTES,
+      signal,
+    });
     return readHistory(json) ?? 'failed';
   } catch (error) {
     return error instanceof HttpStatusError && error.status === 404 ? 'unknown' : 'failed';

@@ -7,7 +7,10 @@ import {accessibilityFaults, namesIn, rowOf, settles, shareBrowser} from '../hel
 let master;
 const visit = shareBrowser(test, async (file) => {
   master = await prepareMaster(file, {server: {serverTimeoutSeconds: 3600}, web: {joinUrl: 'any://{port}'}});
-  appendFileSync(master.config, '[GAME harbor]\nnames=Harbor Siege\ntitle=The Harbor\njoinUrl=harbor://{port}\n');
+  appendFileSync(
+    master.config,
+    '[GAME harbor]\nnames=Harbor Siege\ntitle=The Harbor\njoinUrl=harbor://{port}\n',
+  );
   await Promise.all([master.start('api'), master.start('publisher'), master.startNginx()]);
   await master.post({Port: 1, Name: 'Dockside', Game: 'harbor siege', QueryProtocol: 'none', Players: 3});
   await master.post({Port: 2, Name: 'Canyon', Game: 'racer', QueryProtocol: 'none', Players: 1});
@@ -21,20 +24,23 @@ async function joinLinkOf(tab, name) {
   return link;
 }
 
-test.serial("the root page leads to a game's own page and back, with the game's Join link on both", async (t) => {
-  const tab = await visit(t, master.url);
-  t.is(await joinLinkOf(tab, 'Dockside'), 'harbor://1');
-  t.is(await joinLinkOf(tab, 'Canyon'), 'any://2');
-  t.deepEqual(await accessibilityFaults(tab), []);
+test.serial(
+  "the root page leads to a game's own page and back, with the game's Join link on both",
+  async (t) => {
+    const tab = await visit(t, master.url);
+    t.is(await joinLinkOf(tab, 'Dockside'), 'harbor://1');
+    t.is(await joinLinkOf(tab, 'Canyon'), 'any://2');
+    t.deepEqual(await accessibilityFaults(tab), []);
 
-  await tab.getByRole('link', {name: 'The Harbor'}).click();
-  await tab.getByRole('heading', {name: 'The Harbor'}).waitFor();
-  await settles(t, () => namesIn(tab), ['Dockside']);
-  t.is(await joinLinkOf(tab, 'Dockside'), 'harbor://1');
-  t.is(tab.url(), `${master.url}/games/harbor/`);
-  await tab.getByRole('link', {name: 'All games'}).click();
-  await settles(t, () => namesIn(tab), ['Dockside', 'Canyon']);
-});
+    await tab.getByRole('link', {name: 'The Harbor'}).click();
+    await tab.getByRole('heading', {name: 'The Harbor'}).waitFor();
+    await settles(t, () => namesIn(tab), ['Dockside']);
+    t.is(await joinLinkOf(tab, 'Dockside'), 'harbor://1');
+    t.is(tab.url(), `${master.url}/games/harbor/`);
+    await tab.getByRole('link', {name: 'All games'}).click();
+    await settles(t, () => namesIn(tab), ['Dockside', 'Canyon']);
+  },
+);
 
 test.serial("a game's embed shows only that game", async (t) => {
   const home = `${master.url}/games/harbor`;

@@ -1,7 +1,15 @@
 import test from 'ava';
 import {formatTime} from '../../protocol/list.ts';
 import {startMaster} from '../helpers/master.ts';
-import {accessibilityFaults, buttonOf, overflowing, PHONE, pollUntil, settles, shareBrowser} from '../helpers/page.ts';
+import {
+  accessibilityFaults,
+  buttonOf,
+  overflowing,
+  PHONE,
+  pollUntil,
+  settles,
+  shareBrowser,
+} from '../helpers/page.ts';
 import {startPublishedSite} from '../helpers/published-site.ts';
 import {entry} from '../helpers/scripted-master.ts';
 
@@ -19,9 +27,10 @@ function historyOf(Entry, fields) {
     WatchedSeconds: count * StepSeconds,
     PeakPlayers: peak,
     StepSeconds,
-    Samples: Array.from({length: count}, (_, index) => [now - (count - index) * StepSeconds, index ? 1 : peak]).filter(
-      ([seconds], index) => index !== 5 && seconds < now - 3 * 3600,
-    ),
+    Samples: Array.from({length: count}, (_, index) => [
+      now - (count - index) * StepSeconds,
+      index ? 1 : peak,
+    ]).filter(([seconds], index) => index !== 5 && seconds < now - 3 * 3600),
   });
   return {
     GeneratedAt: formatTime(now * 1000),
@@ -79,7 +88,10 @@ test.serial('favourites that are down say since when, and why', async (t) => {
     historyOf(silent, {IsListed: true}),
     historyOf(odd, {Reason: 'constructor'}),
   ];
-  const prepare = withHistories(histories, servers.map(({ID}) => ID));
+  const prepare = withHistories(
+    histories,
+    servers.map(({ID}) => ID),
+  );
   const tab = await visit(t, `${site.url}/?favourites=1`, {prepare});
   await settles(t, () => tab.locator('.down li').allTextContents(), [
     'GoneLast seen 3 hours ago. It was shut down.',

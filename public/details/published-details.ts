@@ -12,7 +12,7 @@ export interface Published {
 }
 
 /** Fetches a server's details, and again whenever they change. */
-export function usePublished(server: ListEntry, client: ListClient): Published {
+export function usePublishedDetails(server: ListEntry, client: ListClient): Published {
   const [answer, setAnswer] = useState<{
     id: string;
     inDetails?: string[] | undefined;
