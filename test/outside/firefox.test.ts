@@ -1,8 +1,7 @@
 // The web page's main paths in Firefox, with a whole master behind nginx.
 import test from 'ava';
-import {QueryHost} from '../../sdk/host/host.ts';
-import {ServerStatus} from '../../sdk/status.ts';
 import {startFirefox} from '../helpers/firefox.ts';
+import {startLiveGame} from '../helpers/live-game.ts';
 import {startMaster} from '../helpers/master.ts';
 import {serveOtherSite} from '../helpers/other-site.ts';
 import {settles} from '../helpers/page.ts';
@@ -79,14 +78,7 @@ test.serial('a reload keeps the place and the favourites', async (t) => {
 test.serial(
   'the details show live players, say when the server has gone, and give the focus back',
   async (t) => {
-    const status = new ServerStatus({playerList: [{name: 'Ada'}]});
-    const host = await QueryHost.start(status, {
-      address: '127.0.0.1',
-      port: 0,
-      webSocket: {port: 0},
-      lan: false,
-    });
-    t.teardown(() => host.close());
+    const {host} = await startLiveGame(t, {playerList: [{name: 'Ada'}]});
     const {tab, master, shows} = await visit(t);
     await master.post(
       heartbeat(COUNT, {Name: 'Arena', Players: 500, QueryWebSocketPort: host.ports.webSocket}),

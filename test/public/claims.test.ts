@@ -1,8 +1,7 @@
 // The page claims no more than it knows.
 import test from 'ava';
 import {formatTime} from '../../protocol/list.ts';
-import {QueryHost} from '../../sdk/host/host.ts';
-import {ServerStatus} from '../../sdk/status.ts';
+import {startLiveGame} from '../helpers/live-game.ts';
 import {startMaster} from '../helpers/master.ts';
 import {
   accessibilityFaults,
@@ -34,14 +33,7 @@ const withClock = {prepare: (page) => page.clock.install()};
 const hang = (tab) => tab.route(/list\.json|changes/, () => {});
 
 async function startGame(t, facts) {
-  const status = new ServerStatus(facts);
-  const host = await QueryHost.start(status, {
-    address: '127.0.0.1',
-    port: 0,
-    webSocket: {port: 0},
-    lan: false,
-  });
-  t.teardown(() => host.close());
+  const {status, host} = await startLiveGame(t, facts);
   return {status, host, server: entry('Arena', {Players: 2, QueryWebSocketPort: host.ports.webSocket})};
 }
 

@@ -1,8 +1,7 @@
 import {once} from 'node:events';
 import test from 'ava';
 import {WebSocketServer} from 'ws';
-import {QueryHost} from '../../sdk/host/host.ts';
-import {ServerStatus} from '../../sdk/status.ts';
+import {startLiveGame} from '../helpers/live-game.ts';
 import {startMaster} from '../helpers/master.ts';
 import {
   accessibilityFaults,
@@ -91,7 +90,7 @@ test.serial('the details have their own link, and all that the server says of it
 });
 
 test.serial('only a click asks the game server, for its players, teams and round', async (t) => {
-  const status = new ServerStatus({
+  const {status, host} = await startLiveGame(t, {
     playerList: [
       {name: 'Ada', score: 3, pingMs: 40},
       {name: 'Bo', score: 9, bot: true},
@@ -99,13 +98,6 @@ test.serial('only a click asks the game server, for its players, teams and round
     teams: {red: {players: 2}},
     gameState: {phase: 'overtime'},
   });
-  const host = await QueryHost.start(status, {
-    address: '127.0.0.1',
-    port: 0,
-    webSocket: {port: 0},
-    lan: false,
-  });
-  t.teardown(() => host.close());
   const server = await list({Name: 'Arena', ...status.heartbeatFields});
   const contacted = new Set();
   const note = (request) => contacted.add(new URL(request.url()).origin);
