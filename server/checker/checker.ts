@@ -44,6 +44,8 @@ export class Checker implements ServerSink {
   #unconfirmed = new Set<string>();
   #others: Record<Family, string[]> = {IPv4: [], IPv6: []};
   #cutOff: Family[] = [];
+  /** When each family was last found to be cut off. A probe that was sent before then counts against nobody. */
+  readonly #cutOffMs: Record<Family, number> = {IPv4: -Infinity, IPv6: -Infinity};
   #inFlight = 0;
 
   constructor(options: CheckerOptions) {
@@ -87,11 +89,14 @@ export class Checker implements ServerSink {
 
   /** Gives the IP families that this checker cannot reach. It calls none of their servers offline. */
   findCutOff(): Family[] {
-    const online = [...this.#watched.values()].filter(
-      ({isOwn, stored}) => isOwn && stored.status === 'online',
+    const servers = [...this.#watched.values()];
+    // A share that was just taken over from another checker says nothing until it has been asked.
+    const witnesses = servers.filter(
+      ({isOwn, stored, isSilent}) => isOwn && stored.status === 'online' && isSilent !== undefined,
     );
-    // The share of another checker that was cut off a moment earlier says nothing until it has been asked.
-    this.#cutOff = findCutOff(online.filter(({hasAnswered, failures}) => hasAnswered || failures > 0));
+    this.#cutOff = findCutOff(witnesses);
+    for (const family of this.#cutOff) this.#cutOffMs[family] = performance.now();
+    for (const server of servers) if (this.#cutOff.includes(server.family)) server.failures = 0;
     return this.#cutOff;
   }
 
@@ -131,7 +136,7 @@ export class Checker implements ServerSink {
     server.isOwn = isOwnShare(server.endpoint, this.#options.name, this.#others[server.family]);
     if (wasOwn || !server.isOwn) return;
     server.failures = 0;
-    server.hasAnswered = false;
+    server.isSilent = undefined;
     if (!server.isInFlight && server.stored.status === 'pending') this.#waiting.add(server);
   }
 
@@ -178,19 +183,20 @@ export class Checker implements ServerSink {
     if (result.kind === 'inconclusive') return;
     if (result.kind === 'answered' && !isAnotherServersAnswer(server, result.info?.Port, this.#watched)) {
       server.failures = 0;
-      server.hasAnswered = true;
+      server.isSilent = false;
       server.hasStatedOwnPort ||= result.info?.Port === server.gamePort;
       const {info, liveFields: counts} = result;
       const liveFields =
         server.isDescribedByAnswers && info ? {...mendAnswer(info, DESCRIBING_FIELDS), ...counts} : counts;
       // The counts in an answer are those of the whole process, and not of one of its rooms.
       this.#decide(server, {status: 'online', liveFields: server.isRoom ? undefined : liveFields});
-    } else if (this.#cutOff.includes(server.family)) {
-      // Failures do not add up meanwhile, or the servers that are asked last after the repair would go offline.
-      server.failures = 1;
-    } else if ((server.failures += attempts) >= this.#options.failureThreshold) {
-      this.#decide(server, {status: 'offline', liveFields: undefined});
+      return;
     }
+    server.isSilent = true;
+    if (server.askedMs <= this.#cutOffMs[server.family]) return;
+    server.failures += attempts;
+    if (server.failures >= this.#options.failureThreshold)
+      this.#decide(server, {status: 'offline', liveFields: undefined});
   }
 
   #decide(server: Watched, {status, liveFields}: Omit<Check, 'targetVersion'>): void {

@@ -22,14 +22,16 @@ export function neighbourhoodOf(ip: string): string {
  * Gives the IP families over which the checker itself seems to be cut off, going by the servers that were online.
  * Most of their networks falling silent together is far more likely to be its own trouble than theirs.
  */
-export function findCutOff(servers: {family: Family; neighbourhood: string; failures: number}[]): Family[] {
+export function findCutOff(
+  servers: {family: Family; neighbourhood: string; isSilent: boolean | undefined}[],
+): Family[] {
   return FAMILIES.filter((family) => {
     const all = new Set<string>();
     const answering = new Set<string>();
     for (const server of servers) {
       if (server.family !== family) continue;
       all.add(server.neighbourhood);
-      if (server.failures === 0) answering.add(server.neighbourhood);
+      if (!server.isSilent) answering.add(server.neighbourhood);
     }
     const silent = all.size - answering.size;
     return silent >= MIN_SILENT_NETWORKS && silent >= MIN_SILENT_SHARE * all.size;

@@ -16,8 +16,8 @@ export interface Watched extends ProbeTarget {
   /** Whether an answer has named this very server's port as its game port. */
   hasStatedOwnPort: boolean;
   isOwn: boolean;
-  /** Whether it has answered since it last fell to this checker. */
-  hasAnswered: boolean;
+  /** Whether its last check failed; undefined until this checker has asked it. */
+  isSilent: boolean | undefined;
   isInFlight: boolean;
   askedMs: number;
   failures: number;
@@ -34,7 +34,7 @@ export function toWatched({endpoint, listing, check}: Server, target: ProbeTarge
     stored: check,
     hasStatedOwnPort: false,
     isOwn: false,
-    hasAnswered: false,
+    isSilent: undefined,
     isInFlight: false,
     askedMs: -Infinity,
     failures: 0,

@@ -112,11 +112,11 @@ function findCutOffTimes({startMs, listed, departures, slots}: Survey): Map<Fami
   const silent = slots.flatMap(({id, arrivedMs}) => {
     const gone = arrivedMs === 0 || listed.has(id) ? undefined : departures.get(id);
     if (gone?.reason !== 'timed_out' || startMs - gone.goneMs >= LONGEST_CUT_OFF_MS) return [];
-    return {...placeOf(gone.endpoint), failures: 1, goneMs: gone.goneMs};
+    return {...placeOf(gone.endpoint), isSilent: true, goneMs: gone.goneMs};
   });
   const heard = [...listed.values()]
     .filter(({needsHeartbeats}) => needsHeartbeats)
-    .map(({endpoint}) => ({...placeOf(endpoint), failures: 0}));
+    .map(({endpoint}) => ({...placeOf(endpoint), isSilent: false}));
   return new Map(
     findCutOff([...silent, ...heard]).map((family) => {
       const times = silent.filter((one) => one.family === family).map(({goneMs}) => goneMs);
