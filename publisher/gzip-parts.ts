@@ -1,6 +1,6 @@
 import {constants, crc32, deflateRawSync} from 'node:zlib';
 
-/** A stretch of a file, and the same stretch deflated so that it can stand anywhere in a gzip stream. */
+/** A stretch of a file, and the same stretch deflated so that it can be joined with others into a gzip stream. */
 export interface Part {
   plain: Buffer;
   deflated: Buffer;
@@ -16,11 +16,12 @@ export function compressionLevel(bytes: number): number {
   return bytes > MUCH_TO_COMPRESS ? 2 : 6;
 }
 
-export function textPart(text: string | Buffer, level = 6): Part {
+/** A part that is made with a `dictionary` must come directly after that very text. */
+export function textPart(text: string | Buffer, level = 6, dictionary?: Buffer): Part {
   const plain = typeof text === 'string' ? Buffer.from(text) : text;
   // The result keeps its whole output chunk alive, and the default chunk of 16 KiB is far larger than a slice needs.
   const chunkSize = constants.Z_MIN_CHUNK + (plain.length >> 2);
-  return {plain, deflated: deflateRawSync(plain, {level, chunkSize, finishFlush: constants.Z_SYNC_FLUSH})};
+  return {plain, deflated: deflateRawSync(plain, {level, dictionary, chunkSize, finishFlush: constants.Z_SYNC_FLUSH})};
 }
 
 export function joinParts(parts: Part[], separator: Part): Part[] {

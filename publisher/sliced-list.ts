@@ -2,10 +2,16 @@ import {formatTime, type ListHeader} from '../protocol/list.ts';
 import {compressionLevel, joinParts, type Part, textPart} from './gzip-parts.ts';
 
 const SLICE = {entries: 64, bytes: 48 * 1024};
+/**
+ * A slice is deflated with this much of the text before it as a dictionary. That keeps the file within 5% of one gzip
+ * stream, where it would be 22% larger. In return, a change near the end of a slice also outdates the next one.
+ */
+const DICTIONARY_BYTES = 12 * 1024;
 const MAX_WAITING_BYTES = 4 * 2 ** 20;
 
 const SEPARATOR = ',\n';
 const BETWEEN_SLICES = textPart(SEPARATOR);
+const NOTHING = Buffer.alloc(0);
 const END = textPart(']}\n');
 const SEEN_LENGTH = seenSuffix(0).length;
 
@@ -16,8 +22,10 @@ interface Slice {
   bytes: number;
   /** The entries live here, outside the JavaScript heap. */
   plain: Buffer;
-  /** The deflated slice, which is out of date unless it was made from the current `plain`. */
+  /** The deflated slice, which is out of date unless it was made from the current `plain` and `dictionary`. */
   part: Part | undefined;
+  /** The end of the slice before it, if that is of the same game and so comes before it in every list. */
+  dictionary: Buffer;
 }
 
 interface Slot {
@@ -130,10 +138,16 @@ export class SlicedList {
   /** The whole file. */
   render(header: ListHeader, game?: string): Part[] {
     this.#settle();
-    const slices = this.#slicesOf(game);
+    const games = [...Map.groupBy(this.#slicesOf(game), (slice) => slice.game).values()];
+    for (const slices of games) slices.forEach((slice, index) => follow(slice, slices[index - 1]));
+    const slices = games.flat();
     const outdated = slices.filter(({plain, part}) => part?.plain !== plain);
     const level = compressionLevel(outdated.reduce((sum, {bytes}) => sum + bytes, 0));
-    for (const slice of outdated) slice.part = textPart(slice.plain, level);
+    for (const slice of outdated) {
+      const {plain, dictionary} = slice;
+      const before = dictionary.length > 0 ? Buffer.concat([dictionary, BETWEEN_SLICES.plain]) : undefined;
+      slice.part = textPart(plain, level, before);
+    }
     const start = textPart(`${JSON.stringify(header).slice(0, -1)},"Servers":[\n`);
     return [
       start,
@@ -165,7 +179,7 @@ export class SlicedList {
 
   #sliceWithRoom(game: string | undefined): Slice {
     const known = [...this.#withRoom].find((slice) => slice.game === game);
-    const slice = known ?? {game, slots: [], bytes: 0, plain: Buffer.alloc(0), part: undefined};
+    const slice = known ?? {game, slots: [], bytes: 0, plain: NOTHING, part: undefined, dictionary: NOTHING};
     this.#slices.add(slice);
     return slice;
   }
@@ -180,6 +194,12 @@ export class SlicedList {
 
 function isOf(slice: Slice, game: string | undefined): boolean {
   return game === undefined || slice.game === game;
+}
+
+function follow(slice: Slice, previous: Slice | undefined): void {
+  const dictionary = previous?.plain.subarray(-DICTIONARY_BYTES) ?? NOTHING;
+  if (!dictionary.equals(slice.dictionary)) slice.part = undefined;
+  slice.dictionary = dictionary;
 }
 
 function renderSlice({slots, bytes, plain: previous}: Slice): Buffer {
