@@ -1,9 +1,8 @@
-// npm run bench -- [suite…] [--sizes 100,10000,100000] [--seed N] [--out FILE] [--chart FILE]
+// npm run bench -- [suite…] [--sizes 100,10000,100000] [--seed N] [--out FILE]
 import {randomInt} from 'node:crypto';
 import {readdirSync, writeFileSync} from 'node:fs';
 import {availableParallelism, cpus} from 'node:os';
 import {parseArgs} from 'node:util';
-import {drawChart} from './chart.ts';
 import {describeFigure, judge} from './figures.ts';
 
 const {values, positionals} = parseArgs({
@@ -12,7 +11,6 @@ const {values, positionals} = parseArgs({
     sizes: {type: 'string', default: '100,10000,100000'},
     seed: {type: 'string', default: String(randomInt(1e6))},
     out: {type: 'string'},
-    chart: {type: 'string'},
   },
 });
 const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));
@@ -33,7 +31,6 @@ for (const suite of positionals.length > 0 ? positionals : known) {
   await scope(suite, measure);
 }
 if (values.out) writeFileSync(values.out, JSON.stringify({machine, seed: values.seed, figures}, null, 1));
-if (values.chart) writeFileSync(values.chart, drawChart(figures, machine));
 
 async function scope(suite, measure) {
   const teardowns = [];

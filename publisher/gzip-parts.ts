@@ -21,7 +21,10 @@ export function textPart(text: string | Buffer, level = 6, dictionary?: Buffer):
   const plain = typeof text === 'string' ? Buffer.from(text) : text;
   // The result keeps its whole output chunk alive, and the default chunk of 16 KiB is far larger than a slice needs.
   const chunkSize = constants.Z_MIN_CHUNK + (plain.length >> 2);
-  return {plain, deflated: deflateRawSync(plain, {level, dictionary, chunkSize, finishFlush: constants.Z_SYNC_FLUSH})};
+  return {
+    plain,
+    deflated: deflateRawSync(plain, {level, dictionary, chunkSize, finishFlush: constants.Z_SYNC_FLUSH}),
+  };
 }
 
 export function joinParts(parts: Part[], separator: Part): Part[] {

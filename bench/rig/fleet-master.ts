@@ -32,7 +32,7 @@ export async function startFleetMaster(run, setup) {
     server: {maxServers: Math.max(USUAL_SIZE, size), ...server},
     database: {url: (await mariadb?.newDatabase()) ?? ''},
     // All posts come from one address, so each names its server's address in a header, as a CDN would.
-    nginx: {cdnRanges: '127.0.0.1', cdnHeader: 'X-Real-IP'},
+    nginx: {cdnRanges: '127.0.0.1', cdnHeader: 'X-Real-IP', ...setup.nginx},
   });
   const SQPPort = isChecked ? await startGameServers(run, size) : undefined;
   const fleet = makeFleet(size, run.seed, {heavy, ipv6});

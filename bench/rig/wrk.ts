@@ -1,6 +1,7 @@
 import {writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {fileURLToPath} from 'node:url';
+import {MAX_BATCH_SIZE} from '../../protocol/batch.ts';
 import {start} from '../../test/helpers/process.ts';
 import {scratchDirectory} from '../../test/helpers/scratch.ts';
 
@@ -31,4 +32,19 @@ export function heartbeatLoad(run, fleet) {
       seconds,
       areRefused: kind === 'refused' || kind === 'unlisted',
     });
+}
+
+/** Returns the function that measures statuses a second, posted in `batches`. Each server changes in every third round. */
+export function batchLoad(run, batches) {
+  const file = join(scratchDirectory(), 'batches');
+  const lines = [0, 1, 2, 3, 4, 5].flatMap((round) =>
+    batches.map(({ip, bodies}) => {
+      const batch = bodies.map((body, index) => ({...body, Players: Math.floor((round + index) / 3) % 2}));
+      return `${ip} ${JSON.stringify(batch)}\n`;
+    }),
+  );
+  writeFileSync(file, lines.join(''));
+  const batchScript = fileURLToPath(new URL('batches.lua', import.meta.url));
+  return async (url, seconds) =>
+    MAX_BATCH_SIZE * (await wrk(run, ['-s', batchScript, url, '--', file], {seconds, connections: 32}));
 }

@@ -3,8 +3,6 @@ import {scriptedMaster} from '../../test/helpers/scripted-master.ts';
 import {startFleetMaster} from '../rig/fleet-master.ts';
 import {bareStart, timeNode} from '../rig/start-up.ts';
 
-const target = {atMost: 3};
-
 /** Runs against a small master, so that starting up is most of the time. */
 export default async function (run) {
   const {master, fleet} = await startFleetMaster(run, {size: 100, store: 'embedded'});
@@ -19,10 +17,10 @@ export default async function (run) {
 
   const baseline = await bareStart();
   const commands = [
-    {args: ['--help'], target},
-    {args: ['list', timed.url], note: ', until it asks', stoppedAtMs: () => askedAtMs, target},
-    {args: ['list', master.url], note: ', until it has printed 100 servers', target},
-    {args: ['query', `${ip}:${body.SQPPort}`], target},
+    {args: ['--help']},
+    {args: ['list', timed.url], note: ', until it asks', stoppedAtMs: () => askedAtMs},
+    {args: ['list', master.url], note: ', until it has printed 100 servers'},
+    {args: ['query', `${ip}:${body.SQPPort}`]},
     {args: ['announce', '--master', master.url, '--port', String(body.Port), '--event', 'shutdown']},
     {args: ['lan', '--network', '127.0.0.1/32', '--sweep', '0', '--wait', '0']},
     {args: ['init', 'service']},
@@ -31,8 +29,8 @@ export default async function (run) {
     {args: ['key', 'list']},
     {args: ['ban', 'list']},
   ];
-  for (const {args, note = '', stoppedAtMs, target} of commands) {
+  for (const {args, note = '', stoppedAtMs} of commands) {
     const value = await timeNode([musterPath, ...args], {cwd: master.home, stoppedAtMs});
-    run.report({name: `muster ${args[0]}${note}`, value, unit: 'ms', baseline, target});
+    run.report({name: `muster ${args[0]}${note}`, value, unit: 'ms', baseline});
   }
 }

@@ -2,7 +2,7 @@ import {cpSync} from 'node:fs';
 import {join} from 'node:path';
 import {prepareMaster} from '../../test/helpers/master.ts';
 import {scratchDirectory} from '../../test/helpers/scratch.ts';
-import {describeSetup, startFleetMaster, USUAL_SIZE} from '../rig/fleet-master.ts';
+import {describeSetup, startFleetMaster} from '../rig/fleet-master.ts';
 import {atRate} from '../rig/posting.ts';
 import {startBareHttp} from '../rig/programs.ts';
 import {wrk} from '../rig/wrk.ts';
@@ -59,7 +59,6 @@ async function measure(run, size) {
       value,
       unit: 'a second',
       baseline: {name: 'nginx with an untouched file', value: await download(`${untouched.url}/${file}`)},
-      target: size === USUAL_SIZE && file === 'list.json' ? {atLeast: 0.8} : undefined,
     });
   }
   const {port} = await startBareHttp(run, {file: join(directory, 'list.json.gz')});

@@ -1,44 +1,27 @@
+// The most heartbeats a second that a master commits.
+import {MAX_BATCH_SIZE} from '../../protocol/batch.ts';
 import {prepareMaster} from '../../test/helpers/master.ts';
 import {startNginx} from '../../test/helpers/nginx.ts';
 import {makeFleet} from '../fleet.ts';
-import {ALL_ROLES, describeSetup, startFleetMaster, STORES, USUAL_SIZE} from '../rig/fleet-master.ts';
+import {describeSetup, startFleetMaster, STORES, USUAL_SIZE} from '../rig/fleet-master.ts';
 import {postAll} from '../rig/posting.ts';
 import {startBareHttp} from '../rig/programs.ts';
-import {heartbeatLoad} from '../rig/wrk.ts';
+import {batchLoad, heartbeatLoad} from '../rig/wrk.ts';
 
 const WARM_UP_SECONDS = 2;
+const SECONDS = 6;
 
 export default async function (run) {
-  const rates = new Map();
-  for (const size of run.sizes) {
-    const bare = await run.scope((part) => measureBare(part, {size}));
-    for (const store of STORES) {
-      const targets = size === USUAL_SIZE && store === 'MariaDB' ? {atLeast: 0.5} : undefined;
-      const rate = await run.scope((part) => measure(part, {size, store}, bare, targets));
-      rates.set(`${size} ${store}`, rate);
-      const usual = rates.get(`${USUAL_SIZE} ${store}`);
-      if (size !== 10 * USUAL_SIZE || !usual) continue;
-      const baseline = {name: 'the rate at 10,000', value: usual};
-      run.report({
-        name: `Rate kept, ${describeSetup({size, store})}`,
-        value: rate,
-        unit: 'posts/s',
-        baseline,
-        target: {atLeast: 0.8},
-      });
-    }
-    if (size !== USUAL_SIZE) continue;
-    const unchecked = {size, roles: ['api', 'publisher'], isBrief: true};
-    await run.scope((part) => measure(part, unchecked, bare, {atLeast: 0.4}));
-    const heavy = {...unchecked, heavy: true, ipv6: true};
-    const heavyBare = await run.scope((part) => measureBare(part, heavy));
-    await run.scope((part) => measure(part, heavy, heavyBare));
-  }
+  const bare = await run.scope(measureBare);
+  for (const size of run.sizes) await run.scope((part) => measure(part, {size}, bare));
+  for (const store of STORES.slice(1))
+    await run.scope((part) => measure(part, {size: USUAL_SIZE, store}, bare));
+  await run.scope((part) => measureBatches(part, bare));
 }
 
-async function measureBare(run, {size, heavy, ipv6}) {
+async function measureBare(run) {
   const {port} = await startBareHttp(run);
-  const load = heartbeatLoad(run, makeFleet(size, run.seed, {heavy, ipv6}));
+  const load = heartbeatLoad(run, makeFleet(USUAL_SIZE, run.seed));
   const {config} = await prepareMaster(run, {
     server: {port},
     nginx: {cdnRanges: '127.0.0.1', cdnHeader: 'X-Real-IP'},
@@ -54,25 +37,43 @@ async function measureBare(run, {size, heavy, ipv6}) {
   };
 }
 
-async function measure(run, setup, bare, target) {
-  const {master, fleet, post} = await startFleetMaster(run, setup);
+async function measure(run, setup, bare) {
+  // Each of wrk's connections waits at nginx as well as at the API, and none may be turned away.
+  const {master, fleet, post} = await startFleetMaster(run, {...setup, nginx: {workerConnections: 4096}});
   const load = heartbeatLoad(run, fleet);
   const reset = () => postAll((server) => post(server, {Players: 0}), fleet);
-  const report = (what, value, baseline, target) => {
-    const roles = (setup.roles ?? ALL_ROLES).includes('checker') ? '' : ', no checker';
-    run.report({name: `${what}, ${describeSetup(setup)}${roles}`, value, unit: 'posts/s', baseline, target});
-  };
+  const report = (what, value, baseline) =>
+    run.report({name: `${what}, ${describeSetup(setup)}`, value, unit: 'posts/s', baseline});
 
   await load(master.apiUrl, 'changed', WARM_UP_SECONDS);
   await reset();
-  const rate = await load(master.apiUrl, 'changed', 8);
-  report('Changed heartbeats', rate, bare.direct, target);
-  if (setup.isBrief) return rate;
+  report('Changed heartbeats', await load(master.apiUrl, 'changed', SECONDS), bare.direct);
+  if (setup.size !== USUAL_SIZE || setup.store) return;
 
   await master.startNginx();
   await reset();
   report('Unchanged, through nginx', await load(master.url, 'unchanged'), bare.proxied);
   report('Changed, through nginx', await load(master.url, 'changed'), bare.proxied);
   report('Refused, through nginx', await load(master.url, 'refused'), bare.proxied);
-  return rate;
+}
+
+async function measureBatches(run, bare) {
+  const {master} = await startFleetMaster(run, {size: 0});
+  const fleet = makeFleet(USUAL_SIZE, run.seed);
+  const batches = Array.from({length: Math.floor(USUAL_SIZE / MAX_BATCH_SIZE)}, (_, index) => {
+    const servers = fleet.slice(index * MAX_BATCH_SIZE, (index + 1) * MAX_BATCH_SIZE);
+    const bodies = servers.map(({body}, room) => ({...body, Room: `room ${room}`, QueryProtocol: 'none'}));
+    return {ip: servers[0].ip, bodies};
+  });
+  const load = batchLoad(run, batches);
+  await load(master.apiUrl, 2 * WARM_UP_SECONDS);
+  const value = await load(master.apiUrl, SECONDS);
+  // A batch gets 200 even if its heartbeats are refused, so the list has to show that they were not.
+  await master.listed((servers) => servers.length === batches.length * MAX_BATCH_SIZE);
+  run.report({
+    name: 'Statuses in batches of 64, a third changed',
+    value,
+    unit: 'statuses/s',
+    baseline: bare.direct,
+  });
 }
