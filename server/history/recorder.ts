@@ -22,7 +22,8 @@ const MAX_DELETED_AT_ONCE = 20_000;
 
 /** How many servers that have left are remembered. These limits are what bounds the storage. */
 const LIMITS = {
-  maxDeparted: 10_000,
+  /** There are at most this many more slots than servers have been listed at once. */
+  spareSlots: 5000,
   /** Servers that came and went between two samples have no slot, and only the latest are remembered. */
   maxUnsampled: 2000,
 };
@@ -71,7 +72,7 @@ export class Recorder {
 
     const {able} = await findCheckers(new Members(this.#session));
     const checked = FAMILIES.filter((family) => able[family].length > 0);
-    const {readings, changedSlots, forgotten} = takeSample({...due, checked}, this.#limits.maxDeparted);
+    const {readings, changedSlots, forgotten} = takeSample({...due, checked}, this.#limits.spareSlots);
     const isForgotten = new Set(forgotten);
     const outdated = [...due.departures.values()].filter(
       ({id, goneMs}) =>

@@ -45,14 +45,14 @@ interface Sample {
   forgotten: string[];
 }
 
-export function takeSample(survey: Survey, maxDeparted: number): Sample {
+export function takeSample(survey: Survey, spareSlots: number): Sample {
   const {startMs, listed, departures} = survey;
   const cutOffSinceMs = findCutOffTimes(survey);
   const isChecked = (endpoint: string): boolean => survey.checked.includes(placeOf(endpoint).family);
   const isExcused = ({endpoint, reason, goneMs}: Gone): boolean =>
     reason === 'timed_out' && goneMs >= (cutOffSinceMs.get(placeOf(endpoint).family) ?? Infinity);
 
-  const kept = keptSlots(survey, maxDeparted);
+  const kept = keptSlots(survey, spareSlots);
   const keptIds = new Set(kept.map(({id}) => id));
   const added = newSlots(survey, kept, keptIds);
   const sample: Sample = {
@@ -79,13 +79,15 @@ export function takeSample(survey: Survey, maxDeparted: number): Sample {
 }
 
 /** Every listed server keeps its slot. Of the departed, those do that were listed longest, which rotating IDs are not. */
-function keptSlots({startMs, listed, departures, slots}: Survey, maxDeparted: number): Slot[] {
+function keptSlots({startMs, listed, departures, slots}: Survey, spareSlots: number): Slot[] {
   const departed = slots.flatMap((slot) => {
     const departure = listed.has(slot.id) ? undefined : departures.get(slot.id);
     if (!departure || startMs - departure.goneMs >= REMEMBER_DEPARTED_MS) return [];
     return {slot, listedMs: timeListed(slot, departure)};
   });
-  const longest = departed.toSorted((one, other) => other.listedMs - one.listedMs).slice(0, maxDeparted);
+  // Slots that exist cost nothing more, so no history is lost when very many servers leave together.
+  const room = Math.max(spareSlots, slots.length - listed.size);
+  const longest = departed.toSorted((one, other) => other.listedMs - one.listedMs).slice(0, room);
   return [...slots.filter(({id}) => listed.has(id)), ...longest.map(({slot}) => slot)];
 }
 

@@ -118,7 +118,7 @@ onBoth(
 onBoth(
   'when most networks time out together the master was cut off, but not when one does',
   async (t, store) => {
-    const api = await startApi(t, store);
+    const api = await startApi(t, store, {limits: {spareSlots: 1, maxUnsampled: 1}});
     const ips = [1, 2, 3, 4, 5].map((network) => `127.0.${network}.1`);
     const postFrom = (some) => () => Promise.all(some.map((ip) => api.post(1, UNASKED, ip)));
     await api.sample(postFrom(ips));
@@ -200,7 +200,7 @@ onBoth(
 );
 
 onBoth('rotating IDs neither grow the storage, nor push out or pass on a history', async (t, store) => {
-  const api = await startApi(t, store, {limits: {maxDeparted: 5, maxUnsampled: 3}});
+  const api = await startApi(t, store, {limits: {spareSlots: 5, maxUnsampled: 3}});
   for (let index = 0; index < 4; index++) await api.sample(() => api.post(1, {...UNASKED, Players: 9}));
   let last;
   for (let round = 0; round < 14; round++) {
