@@ -27,7 +27,7 @@ export async function prepareMaster(t, {home = scratchDirectory(), ...sections} 
     heartbeatRatePerSecond: 100_000,
     heartbeatBurst: 100_000,
     // Nothing answers there, and no test's lookup may reach the system's resolvers.
-    dnsServers: `127.53.53.53:${port}`,
+    dnsServers: '127.53.53.53:5353',
     ...sections.server,
     port,
   };

@@ -36,7 +36,8 @@ for (const [store, open] of Object.entries({MariaDB: onMariaDB, 'the embedded st
     ];
     const rows = kept.map(([seconds, ...totals]) => `(${seconds * 1000}, ${totals})`);
     await run(`INSERT INTO muster_samples (sampleMs, players, servers) VALUES ${rows}`, master);
-    for (const Port of [7001, 7002]) await master.post({Port, Name: 'Dockside', Players: 5});
+    for (const Port of [7001, 7002])
+      await master.post({Port, Name: 'Dockside', Players: 5, QueryProtocol: 'none'});
     await master.start('publisher');
 
     const {Day, Week, GeneratedAt} = (await master.get('/history.json')).json;
