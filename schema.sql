@@ -43,9 +43,12 @@ CREATE TABLE IF NOT EXISTS muster_servers (
   -- The most that the listing takes in list.json, and a hash of the fields that were moved to its details, or 0.
   listedBytes INT NOT NULL DEFAULT 0,
   movedRevision BIGINT NOT NULL DEFAULT 0,
+  -- The name of its game's section, or empty.
+  game VARCHAR(32) NOT NULL DEFAULT '',
   -- These are plain indexes, written in the one syntax that MySQL and SQLite share.
   UNIQUE (id, endpoint),
   UNIQUE (joinCode, endpoint),
+  UNIQUE (game, endpoint),
   UNIQUE (site, network, endpoint)
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 
@@ -74,7 +77,7 @@ CREATE TABLE IF NOT EXISTS muster_feed (
   -- Chains the steps, so that a follower notices a database that was restored from a backup.
   previousStepMs BIGINT NOT NULL,
   -- Separated by spaces: the entries for publishers to read again, and the rows for checkers.
-  -- An ID may be followed by the only fields that changed, each after a comma.
+  -- An ID may be followed by the only fields that changed, each after a comma, or by ,@ and a game that it left.
   ids MEDIUMTEXT NOT NULL,
   endpoints MEDIUMTEXT NOT NULL
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;

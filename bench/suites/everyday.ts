@@ -82,7 +82,7 @@ async function measureMuster(run, size) {
 }
 
 /** Returns the function that runs the load for some seconds. With `sentMs`, changes name a map that can be traced. */
-function everydayLoad(post, fleet, seed) {
+export function everydayLoad(post, fleet, seed) {
   const {chance} = makeRandom(seed);
   let turn = 0;
   return (seconds, sentMs) =>

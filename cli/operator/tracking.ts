@@ -14,6 +14,7 @@ import {openCountries} from '../../server/access/countries.ts';
 import {Whitelist} from '../../server/access/whitelist.ts';
 import {Admission, type Known} from '../../server/intake/admission.ts';
 import {Intake} from '../../server/intake/intake.ts';
+import {Games} from '../../server/model/games.ts';
 import type {Server} from '../../server/model/server.ts';
 import {NameLookups, type NameRecords} from '../../server/names/lookups.ts';
 import type {Registry} from '../../server/registry/registry.ts';
@@ -64,7 +65,7 @@ export async function addTracked(
 ): Promise<QueryProtocol> {
   const access = {whitelist: new Whitelist([]), bans: new BanList(readBans(join(settings.home, BANS_FILE)))};
   const countryOf = await openCountries(settings.server.geoipFile);
-  const admission = new Admission(settings.server, access, countryOf, await registry.salt());
+  const admission = new Admission(settings.server, access, countryOf, await registry.salt(), new Games(settings));
   const lookups = new NameLookups(settings.server);
   const intake = new Intake(admission, registry, lookups);
 

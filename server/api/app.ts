@@ -6,13 +6,16 @@ import {Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts
 import type {Histories} from '../history/histories.ts';
 import type {Intake} from '../intake/intake.ts';
 import {failureLog} from '../log.ts';
+import type {Games} from '../model/games.ts';
 import type {Settings} from '../settings/definitions.ts';
 import type {Roster} from '../tier/roster.ts';
+import {gameOf, routeBelowGames} from './below-game.ts';
 import {ClientAddresses} from './client-address.ts';
 import {fileServer} from './files.ts';
 import type {Health} from './health.ts';
 import {addHeartbeatRoutes} from './heartbeat-routes.ts';
 import type {Joining} from './join.ts';
+import {allowPagePosts} from './page-posts.ts';
 import {REFUSALS} from './refusals.ts';
 import {readBody} from './request.ts';
 import {addStatusRoutes} from './status-routes.ts';
@@ -21,6 +24,7 @@ interface AppParts {
   settings: Settings;
   log: Logger;
   intake: Intake;
+  games: Games;
   joining: Joining;
   histories: Histories;
   health: Health;
@@ -32,6 +36,7 @@ export function createApp({
   settings,
   log,
   intake,
+  games,
   joining,
   histories,
   health,
@@ -47,6 +52,7 @@ export function createApp({
     settings: settings.server,
     log,
     intake,
+    games,
     addressOf: (context) => addresses.of(context.req),
     refusalFor,
     onHeartbeat,
@@ -57,7 +63,11 @@ export function createApp({
   });
   router.get('/join/:code', async (context) => {
     context.set({'Access-Control-Allow-Origin': '*', 'Cache-Control': 'no-store'});
-    context.body = await joining.find(context.params.code ?? '', addresses.of(context.req));
+    context.body = await joining.find(
+      context.params.code ?? '',
+      addresses.of(context.req),
+      gameOf(context)?.name,
+    );
   });
   router.get('/health', async (context) => {
     const report = await health.report(addresses.of(context.req));
@@ -88,6 +98,8 @@ export function createApp({
   // Only the errors of clients that hung up reach Koa's own handler, and they are not worth logging.
   app.silent = true;
   app.use((context, next) => next().catch((error: unknown) => refuse(context, error)));
+  app.use(routeBelowGames(games));
+  app.use(allowPagePosts(games));
   app.use(router.routes());
   app.use((context) => {
     const [route] = router.match(context.path, context.method).path;

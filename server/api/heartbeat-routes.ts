@@ -3,15 +3,19 @@ import type {Context} from 'koa';
 import type {Logger} from 'pino';
 import {RateLimiter} from '../../common/rate-limiter.ts';
 import type {BatchReply, BatchResult} from '../../protocol/batch.ts';
+import {gameUrl} from '../../protocol/games.ts';
 import {OWN_URL_HEADER, type Refusal, type RefusalCode, type SuccessReply} from '../../protocol/reply.ts';
 import type {Intake} from '../intake/intake.ts';
+import type {Games} from '../model/games.ts';
 import type {Settings} from '../settings/definitions.ts';
+import {gameOf} from './below-game.ts';
 import {Heartbeats} from './heartbeats.ts';
 
 interface RouteParts {
   settings: Settings['server'];
   log: Logger;
   intake: Intake;
+  games: Games;
   addressOf: (context: Context) => string;
   /** Returns what the client is told of an error, and logs the error if the client is not told its cause. */
   refusalFor: (error: unknown) => Refusal;
@@ -20,12 +24,13 @@ interface RouteParts {
 
 /** Adds `POST /heartbeat` and `POST /heartbeats`. Each heartbeat is counted, however it came. */
 export function addHeartbeatRoutes(router: Router, parts: RouteParts): void {
-  const {settings, log, intake, addressOf, refusalFor, onHeartbeat} = parts;
-  const heartbeats = new Heartbeats(settings, intake);
+  const {settings, log, intake, games, addressOf, refusalFor, onHeartbeat} = parts;
+  const heartbeats = new Heartbeats(settings, intake, games);
   const logLimiter = new RateLimiter({perSecond: 0.2, burst: 10});
 
   function accepted(context: Context, reply: SuccessReply): SuccessReply {
-    if (reply.masters && settings.publicUrl) context.set(OWN_URL_HEADER, settings.publicUrl);
+    if (reply.masters && settings.publicUrl)
+      context.set(OWN_URL_HEADER, gameUrl(settings.publicUrl, gameOf(context)?.name));
     onHeartbeat('success');
     return reply;
   }

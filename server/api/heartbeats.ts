@@ -3,13 +3,17 @@ import {checkSizeInBatch, MAX_BATCH_BYTES, readBatch} from '../../protocol/batch
 import {readFieldValue} from '../../protocol/field-values.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import {type Heartbeat, MEND_PARAMETER, parseJsonBody, readHeartbeat} from '../../protocol/heartbeat.ts';
-import {Refusal, type SuccessReply} from '../../protocol/reply.ts';
+import type {SuccessReply} from '../../protocol/reply.ts';
 import type {Sender} from '../intake/admission.ts';
+import {wrongOrigin} from '../intake/game-refusals.ts';
 import type {Intake} from '../intake/intake.ts';
 import {type Allowance, PostLimiter} from '../intake/post-limiter.ts';
 import {endpointOf} from '../model/endpoint.ts';
+import type {Games} from '../model/games.ts';
 import type {Settings} from '../settings/definitions.ts';
 import {postRates} from '../settings/post-rates.ts';
+import {gameOf} from './below-game.ts';
+import {gamesOfPage} from './page-posts.ts';
 import {bodyBytesOf, readBody} from './request.ts';
 
 /** A request whose address may post, and whose body has been read as JSON. */
@@ -23,10 +27,12 @@ interface Post {
 /** Takes in the heartbeats that come over HTTP, making the cheapest refusals first. */
 export class Heartbeats {
   readonly #intake: Intake;
+  readonly #games: Games;
   readonly #limiter: PostLimiter;
   readonly #hostingLimiter: PostLimiter;
 
-  constructor(settings: Settings['server'], intake: Intake) {
+  constructor(settings: Settings['server'], intake: Intake, games: Games) {
+    this.#games = games;
     this.#intake = intake;
     this.#limiter = new PostLimiter(postRates(settings, false));
     this.#hostingLimiter = new PostLimiter(postRates(settings, true));
@@ -51,13 +57,11 @@ export class Heartbeats {
     return results;
   }
 
-  async #receive({req: request, query}: Context, ip: string, maxBytes: number): Promise<Post> {
-    if (request.headers.origin !== undefined)
-      throw new Refusal(
-        'origin_not_allowed',
-        'A request with an Origin header is refused: web pages may not post.',
-      );
-    const sender = this.#intake.sender(ip);
+  async #receive(context: Context, ip: string, maxBytes: number): Promise<Post> {
+    const {req: request, query} = context;
+    const onlyGames = gamesOfPage(context, this.#games);
+    if (onlyGames?.length === 0) throw wrongOrigin();
+    const sender = {...this.#intake.sender(ip), game: gameOf(context), onlyGames};
     const limiter = sender.isHosting ? this.#hostingLimiter : this.#limiter;
     const allowance = limiter.begin(sender.network, bodyBytesOf(request, maxBytes));
     const body = await readBody(request, maxBytes);

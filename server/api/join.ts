@@ -26,8 +26,8 @@ export class Joining {
     this.#registry = registry;
   }
 
-  /** Throws a `Refusal`. */
-  async find(typed: string, ip: string): Promise<ListEntry> {
+  /** Throws a `Refusal`. Below a `game`'s URL, only that game's servers are found. */
+  async find(typed: string, ip: string, game?: string): Promise<ListEntry> {
     const code = normalizeJoinCode(typed);
     if (code === undefined) throw UNKNOWN_CODE;
     const site = siteOf(ip);
@@ -43,7 +43,7 @@ export class Joining {
 
     const servers = shownServers((await this.#registry.servers('joinCode = ?', code)).filter(isListed));
     const [best] = servers;
-    if (!best) {
+    if (!best || (game !== undefined && best.game !== game)) {
       this.#guessers.add(site);
       throw UNKNOWN_CODE;
     }

@@ -10,10 +10,12 @@ import {type Ban, banOfServer} from '../access/bans.ts';
 import type {CountryOf} from '../access/countries.ts';
 import {endpointOf} from '../model/endpoint.ts';
 import {listedBytesOf} from '../model/entry-size.ts';
+import type {Games} from '../model/games.ts';
 import type {Location, NameClaim} from '../model/host-name.ts';
 import {revisionOf} from '../model/revision.ts';
-import type {Listing, Posted, ShutdownPost, StatusPost} from '../model/server.ts';
-import type {Settings} from '../settings/definitions.ts';
+import {isForeign, type Listing, type Posted, type ShutdownPost, type StatusPost} from '../model/server.ts';
+import type {Game, Settings} from '../settings/definitions.ts';
+import {otherGame, wrongOrigin, wrongProtocol, wrongUrl} from './game-refusals.ts';
 
 /** An address that may list servers. */
 export interface Sender {
@@ -21,6 +23,10 @@ export interface Sender {
   site: string;
   network: string;
   isHosting: boolean;
+  /** The game below whose URL it posts. */
+  game?: Game | undefined;
+  /** If it is a web page, the games that it may post for. */
+  onlyGames?: string[] | undefined;
 }
 
 /** What the master already knows of a server that does not post for itself, such as a copy from the primary. */
@@ -37,9 +43,17 @@ export class Admission {
   readonly #access: Access;
   readonly #countryOf: CountryOf;
   readonly #salt: string;
+  readonly #games: Games;
 
   /** `salt` must be secret. It goes into the ID of a server that hides its address and has no Secret. */
-  constructor(settings: Settings['server'], access: Access, countryOf: CountryOf, salt: string) {
+  constructor(
+    settings: Settings['server'],
+    access: Access,
+    countryOf: CountryOf,
+    salt: string,
+    games: Games,
+  ) {
+    this.#games = games;
     this.#salt = salt;
     this.#settings = settings;
     this.#access = access;
@@ -65,14 +79,15 @@ export class Admission {
     };
   }
 
-  shutdown({ip}: Sender, heartbeat: ShutdownHeartbeat): ShutdownPost {
+  shutdown({ip, onlyGames}: Sender, heartbeat: ShutdownHeartbeat): ShutdownPost {
     const endpoint = endpointOf(ip, heartbeat);
     return {
       shutdown: {endpoint, id: heartbeat.secret && serverId(endpoint, heartbeat.secret, heartbeat.room)},
+      onlyGames,
     };
   }
 
-  /** Throws a `Refusal` for a banned server. Only the copy of a server that hides its address has no `sender`. */
+  /** Throws a `Refusal` for a server that is banned or breaks its game's rules. Only the copy of a server that hides its address has no `sender`. */
   post(
     sender: Sender | undefined,
     heartbeat: StatusHeartbeat,
@@ -82,7 +97,7 @@ export class Admission {
     const endpoint = known.endpoint ?? endpointOf(sender?.ip ?? '', heartbeat);
     const id =
       known.id ?? serverId(fields.HideAddress ? `${endpoint} ${this.#salt}` : endpoint, secret, room);
-    const {ip, site = id, network = id, isHosting = false} = sender ?? {};
+    const {ip, site = id, network = id, isHosting = false, onlyGames} = sender ?? {};
     const details = heartbeat.details && JSON.stringify(heartbeat.details);
     const Country = ip && this.#countryOf(ip);
     const isCopy = known.lifetime === 'copy';
@@ -91,17 +106,20 @@ export class Admission {
     const listing = {
       IP: ip,
       ...fields,
+      ...(sender?.game && !fields.Game && {Game: sender.game.names[0]}),
       Hostname: isCopy ? fields.Hostname : undefined,
       Country,
       ...known.listing,
     };
     const nameClaim = ip && !isCopy ? claimOf(ip, heartbeat, Country) : undefined;
+    const game = this.#games.of(listing.Game);
     const server: Posted = {
       endpoint,
       id,
       hasSecret: secret !== undefined,
       site,
       network,
+      game: game?.name,
       detailsRevision: details === undefined ? undefined : revisionOf(details),
       keyHash: apiKey === undefined ? undefined : this.#access.whitelist.hashOf(apiKey),
       isOfficialOnPrimary: false,
@@ -113,8 +131,16 @@ export class Admission {
     };
     // The address is looked up again, since it may have been banned while the body was on its way.
     this.refuseIfBanned(server);
+    if (sender?.game && sender.game !== game) throw wrongUrl(server, sender.game);
+    if (isForeign(server, onlyGames)) throw wrongOrigin();
+    const rule = this.#games.brokenRule(server);
+    if (rule === 'otherGames') throw otherGame(server);
+    if (rule === 'protocols' && game) throw wrongProtocol(server, game);
     return {
       server,
+      onlyGames,
+      quota: this.#games.quotaOf(game),
+      lacksKey: rule === 'keyRequired',
       details,
       isHosting,
       assumedStatus,

@@ -1,3 +1,4 @@
+import {gameUrl} from '../../protocol/games.ts';
 import type {Heartbeat, StatusHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal, type SuccessReply, type Warning} from '../../protocol/reply.ts';
 import {endpointOf} from '../model/endpoint.ts';
@@ -8,6 +9,7 @@ import {verifyName} from '../names/verify.ts';
 import type {Cap} from '../registry/capacity.ts';
 import type {Registry} from '../registry/registry.ts';
 import {type Admission, claimedName, type Known, type Sender} from './admission.ts';
+import {keyRequired, wrongOrigin} from './game-refusals.ts';
 import {budgetRefusal, overBudget} from './over-budget.ts';
 import {unreachable} from './unreachable.ts';
 
@@ -41,7 +43,8 @@ export class Intake {
     if (heartbeat.event === 'shutdown') {
       const outcome = await this.#registry.post(this.#admission.shutdown(sender, heartbeat));
       if (outcome.kind === 'reserved') throw notOwner(outcome.waitMs);
-      return this.#success([]);
+      if (outcome.kind === 'foreign') throw wrongOrigin();
+      return this.#success(sender, []);
     }
     return this.takeStatus(sender, heartbeat, {}, records);
   }
@@ -59,6 +62,8 @@ export class Intake {
     const outcome = await this.#registry.post(post);
     if (outcome.kind === 'refused') throw capRefusal(outcome.cap, post.server);
     if (outcome.kind === 'reserved') throw notOwner(outcome.waitMs);
+    if (outcome.kind === 'foreign') throw wrongOrigin();
+    if (outcome.kind === 'keyless') throw keyRequired(post.server);
     if (outcome.kind === 'too busy' || outcome.kind === 'too large') throw budgetRefusal(outcome);
     const warnings = [...heartbeat.warnings];
     if (outcome.kind === 'listed' && outcome.shortfall) warnings.push(overBudget(outcome.shortfall));
@@ -67,7 +72,7 @@ export class Intake {
       warnings.push(unverified(claim.hostname, post.nameFinding));
     if (outcome.kind === 'listed' && outcome.server.check.status === 'offline')
       warnings.push(unreachable(outcome.server.listing));
-    return this.#success(warnings, outcome.kind === 'listed' ? outcome.server.joinCode : undefined);
+    return this.#success(sender, warnings, outcome.kind === 'listed' ? outcome.server.joinCode : undefined);
   }
 
   async #lookUpInTurn(sender: Sender, heartbeat: Heartbeat): Promise<NameRecords | undefined> {
@@ -85,10 +90,10 @@ export class Intake {
     return records;
   }
 
-  #success(warnings: Warning[], joinCode?: string): SuccessReply {
+  #success(sender: Sender | undefined, warnings: Warning[], joinCode?: string): SuccessReply {
     const reply: SuccessReply = {status: 'success'};
     const {masters} = this.#registry;
-    if (masters.length > 0) reply.masters = masters;
+    if (masters.length > 0) reply.masters = masters.map((url) => gameUrl(url, sender?.game?.name));
     if (joinCode) reply.joinCode = joinCode;
     if (warnings.length > 0) reply.warnings = warnings;
     return reply;
@@ -117,7 +122,9 @@ function notOwner(waitMs: number): Refusal {
   return new Refusal('not_owner', message, seconds);
 }
 
-function capRefusal({setting, limit}: Cap, {site, network}: Posted): Refusal {
+function capRefusal({setting, limit, game}: Cap, {site, network}: Posted): Refusal {
+  if (game)
+    return new Refusal('list_full', `This game's list is full: [GAME ${game}] ${setting} is ${limit}.`);
   if (setting === 'maxServers') return new Refusal('list_full', `The list is full: ${setting} is ${limit}.`);
   const holder = setting === 'maxServersPerIPv6Site' ? site : network;
   const servers = limit === 1 ? '1 server' : `${limit} servers`;

@@ -2,6 +2,7 @@
 // Each function whose name starts with "after" gives the server as it is then, or undefined if it is removed.
 import type {CheckStatus} from '../../protocol/list.ts';
 import {type NameClaim, type NameFinding, withClaim} from './host-name.ts';
+import type {Games} from './games.ts';
 import {
   type Check,
   isListed,
@@ -194,6 +195,13 @@ export function afterShutdown(server: Server, {nowMs, isSecondTier}: Circumstanc
 /** A `shutdown` that lacks the server's Secret may be its own or a neighbour's, so the checker decides. */
 export function afterUnprovenShutdown(server: Server): Server {
   return canBeAsked(server) ? {...server, lifetime: 'leaving', keptByAnswersMs: 0} : server;
+}
+
+/** The games' sections may have changed since the server posted, or it may have lost its key. */
+export function afterGameRules(server: Server, games: Games): Server | undefined {
+  if (server.lifetime !== 'stopped' && games.brokenRule(server)) return undefined;
+  const game = games.of(server.listing.Game)?.name;
+  return game === server.game ? server : {...server, game};
 }
 
 export function afterPrimaryKeptIt(server: Server, now: Circumstances): Server {

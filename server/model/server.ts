@@ -50,6 +50,8 @@ export interface Server {
   /** The units that the caps count: both are the IPv4 address, or else the IPv6 /48 and /64. */
   site: string;
   network: string;
+  /** The name of its game's section, if its `Game` has one. */
+  game?: string | undefined;
   listing: Listing;
   /** A copy has none, since the primary has verified its name. */
   nameClaim?: NameClaim | undefined;
@@ -79,8 +81,21 @@ export interface Server {
 /** All of a server that does not depend on its past. */
 export type Posted = Omit<Server, 'postedMs' | 'keptByAnswersMs' | 'hiddenMs' | 'joinCode' | 'check'>;
 
+/** A game's part of the list. */
+export interface Quota {
+  /** It may have this many servers even when other games have filled the list. */
+  places: number;
+  /** Whether it may have no more than that. */
+  isLimit: boolean;
+}
+
+interface AnyPost {
+  /** For a post from a web page, the games whose servers it may change. */
+  onlyGames?: string[] | undefined;
+}
+
 /** An admitted heartbeat, or a copy from the primary's list. */
-export interface StatusPost {
+export interface StatusPost extends AnyPost {
   server: Posted;
   /** The JSON of its `Details`. A copy leaves them out if this `detailsRevision` is stored already. */
   details?: string | undefined;
@@ -88,13 +103,16 @@ export interface StatusPost {
   assumedStatus?: CheckStatus | undefined;
   /** Undefined if it claims no name, or the name has not been looked up yet. */
   nameFinding?: NameFinding | undefined;
+  quota?: Quota | undefined;
+  /** Its game has `keyRequired` and it has no key, so it is listed only if the primary has seen one. */
+  lacksKey?: boolean;
   /** Whether its address is in `hostingRanges`. */
   isHosting: boolean;
   /** About how much there is to store. */
   bytes: number;
 }
 
-export interface ShutdownPost {
+export interface ShutdownPost extends AnyPost {
   /** `id` is that of the Secret which came with the shutdown, if one did. */
   shutdown: {endpoint: string; id?: string | undefined};
 }
@@ -122,4 +140,9 @@ export function targetOf({
 
 export function isOfficial(server: Pick<Server, 'keyHash' | 'isOfficialOnPrimary'>): boolean {
   return server.keyHash !== undefined || server.isOfficialOnPrimary;
+}
+
+/** Whether a server is of none of the games that a web page may post for. */
+export function isForeign({game}: Posted, onlyGames: AnyPost['onlyGames']): boolean {
+  return onlyGames !== undefined && !onlyGames.some((name) => name === game);
 }

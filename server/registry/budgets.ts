@@ -43,6 +43,7 @@ export class Budgets {
   async fit(whole: StatusPost): Promise<Fit> {
     if (this.#isFree(whole)) return {kind: 'fits', post: whole, changedBytes: 0};
     await this.#ledger.load([whole.server]);
+    await this.#ledger.loadGame(whole, this.#growth(whole));
     const shown = this.#shownOf(whole);
     let post = this.#mayKeepBulk(whole) ? whole : withBulkInDetails(whole);
     if (!this.#hasRoom(post)) post = withShortTexts(post);

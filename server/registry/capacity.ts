@@ -1,7 +1,7 @@
 import type {ExpiringSet} from '../../common/expiring-set.ts';
 import {givesWay} from '../model/lifecycle.ts';
-import {isOfficial, type StatusPost} from '../model/server.ts';
-import type {Edit} from './edit.ts';
+import {isOfficial, type Server, type StatusPost} from '../model/server.ts';
+import {type Edit, unitOfGame} from './edit.ts';
 import {MAY_GIVE_WAY} from './rows.ts';
 
 export type Caps = Record<
@@ -12,6 +12,8 @@ export type Caps = Record<
 export interface Cap {
   setting: keyof Caps;
   limit: number;
+  /** The game whose section has the setting, if it is not in `[SERVER]`. */
+  game?: string | undefined;
 }
 
 /**
@@ -23,7 +25,7 @@ export class Capacity {
   readonly #caps: Caps;
   readonly #evicted: ExpiringSet;
   #newcomers: StatusPost[] = [];
-  /** The servers of each site and network, as they were before the edit. */
+  /** The servers of each site, network and game, as they were before the edit. */
   readonly #counts = new Map<string, number>();
   readonly #candidates = new Map<string, string[]>();
 
@@ -39,8 +41,13 @@ export class Capacity {
     this.#newcomers = newcomers;
   }
 
-  /** Gives the cap that keeps a newcomer out, or nothing once there is room. */
-  async makeRoom(newcomer: StatusPost): Promise<Cap | undefined> {
+  /** Gives the cap that keeps a post out, or nothing once there is room. `current` is the server that it replaces. */
+  async makeRoom(post: StatusPost, current: Server | undefined): Promise<Cap | undefined> {
+    if (!current) return (await this.#makeRoomAtAddress(post)) ?? this.#makeRoomInList(post);
+    return current.game === post.server.game ? undefined : this.#makeRoomInList(post);
+  }
+
+  async #makeRoomAtAddress(newcomer: StatusPost): Promise<Cap | undefined> {
     const {server} = newcomer;
     if (!this.#counts.has(server.site)) await this.#count([newcomer, ...this.#newcomers]);
     for (const [scope, cap] of addressCaps(newcomer, this.#caps)) {
@@ -49,10 +56,28 @@ export class Capacity {
       if (!(await this.#evictFor(server.endpoint, `site = ? AND ${scope} = ?`, server.site, name)))
         return cap;
     }
+    return undefined;
+  }
+
+  /** A game's own places are there even in a full list, and its servers displace only each other. */
+  async #makeRoomInList({server, quota}: StatusPost): Promise<Cap | undefined> {
     const {maxServers} = this.#caps;
-    if (this.#edit.state.serverCount < maxServers) return undefined;
-    if ((await this.#evictFor(server.endpoint, '1')) || isOfficial(server)) return undefined;
-    return {setting: 'maxServers', limit: maxServers};
+    const {endpoint, game} = server;
+    const others = this.#edit.state.serverCount - (this.#edit.get(endpoint) ? 1 : 0);
+    if (!quota?.isLimit && others < maxServers) return undefined;
+    if (quota && (await this.#serversOfGame(game)) < quota.places) return undefined;
+    if ((await this.#evictFor(endpoint, 'game = ?', game ?? '')) || isOfficial(server)) return undefined;
+    return {setting: 'maxServers', ...(quota?.isLimit ? {limit: quota.places, game} : {limit: maxServers})};
+  }
+
+  async #serversOfGame(game: string | undefined): Promise<number> {
+    const unit = unitOfGame(game);
+    if (!this.#counts.has(unit)) {
+      const sql = 'SELECT COUNT(*) AS total FROM muster_servers WHERE game = ?';
+      const [counted] = await this.#edit.transaction.read<{total: number}>(sql, game ?? '');
+      this.#counts.set(unit, counted?.total ?? 0);
+    }
+    return (this.#counts.get(unit) ?? 0) + this.#edit.growth(unit);
   }
 
   async #count(newcomers: StatusPost[]): Promise<void> {

@@ -6,7 +6,7 @@ import {extraBytesOf} from '../model/entry-size.ts';
 import {type Circumstances, isChecked} from '../model/lifecycle.ts';
 import {isPublished, type Server} from '../model/server.ts';
 import {saveDepartures} from './departures.ts';
-import {decode, encode, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
+import {decode, encode, LEFT_GAME, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
 import {onlyState, selectState, type State, STATE_COLUMNS} from './state.ts';
 
 export type LifecycleSettings = Omit<Circumstances, 'nowMs' | 'nextVersion'>;
@@ -89,14 +89,14 @@ export class Edit {
     if (change) change.reason = reason;
   }
 
-  /** How many more servers a site or network has than before the edit. */
-  growth(siteOrNetwork: string): number {
-    return this.#growth.get(siteOrNetwork) ?? 0;
+  /** How many more servers a site, a network or a game's unit has than before the edit. */
+  growth(unit: string): number {
+    return this.#growth.get(unit) ?? 0;
   }
 
   /** Likewise, how many more bytes beyond `ASSURED_BYTES` its entries hold. */
-  extraBytesGrowth(siteOrNetwork: string): number {
-    return this.#extraBytesGrowth.get(siteOrNetwork) ?? 0;
+  extraBytesGrowth(unit: string): number {
+    return this.#extraBytesGrowth.get(unit) ?? 0;
   }
 
   save(): void {
@@ -121,7 +121,7 @@ export class Edit {
     const extraBytes = change * extraBytesOf(server);
     this.state.extraBytes += extraBytes;
     this.state.serverCount += change;
-    for (const name of new Set([server.site, server.network])) {
+    for (const name of new Set([server.site, server.network, unitOfGame(server.game)])) {
       this.#growth.set(name, this.growth(name) + change);
       this.#extraBytesGrowth.set(name, this.extraBytesGrowth(name) + extraBytes);
     }
@@ -160,7 +160,7 @@ export class Edit {
 
   #saveFeedStep(changes: Change[]): void {
     const endpoints = changes.filter(concernsChecker).map(({endpoint}) => endpoint);
-    const ids = new Set(changes.flatMap(touchedEntries));
+    const ids = new Set([...changes.flatMap(touchedEntries), ...changes.flatMap(leftGame)]);
     const {state, now} = this;
     const isNoticeable = ids.size > 0 || state.masters !== this.#stateBefore.masters;
     if (!isNoticeable && endpoints.length === 0) return;
@@ -172,6 +172,18 @@ export class Edit {
     state.stepMs = now.nowMs;
     if (isNoticeable) state.revision++;
   }
+}
+
+/** The name under which a game is counted, which no site or network can have. */
+export function unitOfGame(game = ''): string {
+  return `game ${game}`;
+}
+
+/** A publisher may never have seen the entry, and so could not tell which game's change files must remove it. */
+function leftGame({before, after}: Change): string[] {
+  if (!isPublished(before) || before.game === undefined) return [];
+  const hasStayed = isPublished(after) && after.game === before.game && after.id === before.id;
+  return hasStayed ? [] : [`${before.id},${LEFT_GAME}${before.game}`];
 }
 
 /** The IDs for publishers to read again. One that changed only in known fields is followed by them: `ID,Map,Players`. */

@@ -1,13 +1,9 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {MusterError} from '../../common/errors.ts';
+import {FairQueue, type Queued} from './fair-queue.ts';
 
-/** A batch must stay well below MySQL's smallest usual `max_allowed_packet`, however its text is escaped. */
-const MAX_BATCH = {items: 1000, characters: 2 ** 20};
-const MAX_QUEUE = {items: 10_000, characters: 16 * 2 ** 20};
-
-interface Waiter<Item, Result> {
+interface Waiter<Item, Result> extends Queued {
   item: Item;
-  characters: number;
   resolve: (result: Result) => void;
   reject: (error: unknown) => void;
 }
@@ -15,10 +11,9 @@ interface Waiter<Item, Result> {
 /** Items that arrive together, or during a commit, share the next commit. */
 export class GroupCommit<Item, Result> {
   readonly #commit: (items: Item[]) => Promise<Result[]>;
-  readonly #queue: Waiter<Item, Result>[] = [];
-  #queuedCharacters = 0;
+  readonly #queue = new FairQueue<Waiter<Item, Result>>();
   #draining: Promise<void> | undefined;
-  #newest: Promise<Result> | undefined;
+  readonly #unsettled = new Set<Promise<Result>>();
   #isFailing = false;
 
   constructor(commit: (items: Item[]) => Promise<Result[]>) {
@@ -26,35 +21,37 @@ export class GroupCommit<Item, Result> {
   }
 
   /** Resolves after the commit. Rejects at once when the queue is full, or while a failing database is retried. */
-  submit(item: Item, characters: number): Promise<Result> {
-    const isFull = this.#queue.length >= MAX_QUEUE.items || this.#queuedCharacters > MAX_QUEUE.characters;
-    if (isFull || (this.#isFailing && this.#draining)) {
-      return Promise.reject(new MusterError('backlog', 'the database is not keeping up'));
-    }
-    this.#newest = new Promise((resolve, reject) => {
-      this.#queue.push({item, characters, resolve, reject});
-      this.#queuedCharacters += characters;
+  async submit(item: Item, characters: number, lane = '', key = ''): Promise<Result> {
+    const result = new Promise<Result>((resolve, reject) => {
+      const isRetrying = this.#isFailing && this.#draining;
+      if (isRetrying || !this.#queue.push({item, characters, lane, key, resolve, reject}))
+        return reject(new MusterError('backlog', 'the database is not keeping up'));
       this.#draining ??= this.#drain();
     });
-    return this.#newest;
+    this.#unsettled.add(result);
+    try {
+      return await result;
+    } finally {
+      this.#unsettled.delete(result);
+    }
   }
 
   /** Resolves when everything submitted so far has been committed or refused. */
   async settled(): Promise<void> {
-    await this.#newest?.catch(() => {});
+    await Promise.allSettled(this.#unsettled);
   }
 
   async #drain(): Promise<void> {
     await nextTurn();
     while (this.#queue.length > 0) {
-      const batch = this.#takeBatch();
+      const batch = this.#queue.takeBatch();
       try {
         await this.#commitOrSplit(batch);
         this.#isFailing = false;
       } catch (error) {
         this.#isFailing = true;
-        this.#queuedCharacters = 0;
-        for (const {reject} of [...batch, ...this.#queue.splice(0)]) reject(error);
+        while (this.#queue.length > 0) batch.push(...this.#queue.takeBatch());
+        for (const {reject} of batch) reject(error);
       }
     }
     this.#draining = undefined;
@@ -71,16 +68,5 @@ export class GroupCommit<Item, Result> {
       await this.#commitOrSplit(batch.slice(0, batch.length >> 1));
       await this.#commitOrSplit(batch.slice(batch.length >> 1));
     }
-  }
-
-  #takeBatch(): Waiter<Item, Result>[] {
-    let count = 0;
-    let characters = 0;
-    for (const waiter of this.#queue) {
-      characters += waiter.characters;
-      if (++count === MAX_BATCH.items || characters > MAX_BATCH.characters) break;
-    }
-    this.#queuedCharacters -= characters;
-    return this.#queue.splice(0, count);
   }
 }

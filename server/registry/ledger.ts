@@ -1,7 +1,7 @@
 import {ADDRESS_BYTES, ASSURED_BYTES, extraBytesOf} from '../model/entry-size.ts';
 import type {Posted, StatusPost} from '../model/server.ts';
 import {addressCaps, type Caps} from './capacity.ts';
-import type {Edit} from './edit.ts';
+import {type Edit, unitOfGame} from './edit.ts';
 
 export type BudgetSettings = Caps & Record<'maxListKiBPerIP' | 'maxListMiB', number>;
 
@@ -24,6 +24,8 @@ export class Ledger {
   readonly #settings: BudgetSettings;
   /** By site or network. */
   readonly #accounts = new Map<string, Account>();
+  /** What each game's entries held beyond `ASSURED_BYTES` each before the edit. */
+  readonly #gameBytes = new Map<string | undefined, number>();
   readonly #entryBytes = new Map<string, number>();
 
   constructor(edit: Edit, settings: BudgetSettings) {
@@ -69,6 +71,17 @@ export class Ledger {
     for (const {id, bytes, total} of entries) this.#entryBytes.set(id, bytes + total * ADDRESS_BYTES);
   }
 
+  /** Reads what a post's game holds, but only if the whole list has no room for the post, since that is a scan. */
+  async loadGame(post: StatusPost, growth: number): Promise<void> {
+    const {game} = post.server;
+    if (!post.quota || this.#gameBytes.has(game) || this.hasRoom(post, growth)) return;
+    const [summed] = await this.#edit.transaction.read<{bytes: number | string | null}>(
+      `SELECT SUM(listedBytes - ${ASSURED_BYTES}) AS bytes FROM muster_servers WHERE game = ? AND listedBytes > ${ASSURED_BYTES}`,
+      game ?? '',
+    );
+    this.#gameBytes.set(game, Number(summed?.bytes ?? 0));
+  }
+
   /** The size of the largest entry that a change to this server can bring into view: its own, or another address's. */
   entryBytesOf({id, listedBytes}: Posted): number {
     return Math.max(listedBytes, this.#entryBytes.get(id) ?? 0);
@@ -76,16 +89,26 @@ export class Ledger {
 
   /**
    * Whether the address may hold `growth` more extra bytes. Its share shrinks as other addresses fill the list, so
-   * those who come first cannot take it all. What an address holds already is never taken away.
+   * those who come first cannot take it all. What an address holds already is never taken away. A game has room in
+   * proportion to its places even when other games have filled the list.
    */
   hasRoom(post: StatusPost, growth: number): boolean {
     if (growth <= 0) return true;
     const {maxListMiB, maxServers} = this.#settings;
     const shared =
       maxListMiB * 2 ** 20 * Math.max(1, maxServers / USUAL_SERVERS.inAll) - maxServers * ASSURED_BYTES;
+    const {game} = post.server;
+    const ofGame = this.#gameBytes.get(game);
+    if (this.#fitsInto(shared, this.#edit.state.extraBytes, post, growth)) return true;
+    if (!post.quota || ofGame === undefined) return false;
+    const taken = ofGame + this.#edit.extraBytesGrowth(unitOfGame(game));
+    return this.#fitsInto((shared * post.quota.places) / maxServers, taken, post, growth);
+  }
+
+  #fitsInto(shared: number, taken: number, post: StatusPost, growth: number): boolean {
     return this.#budgetsOf(post).every(({address, bytes, servers}) => {
       const held = (this.#accountOf(address).extraBytes ?? 0) + this.#edit.extraBytesGrowth(address);
-      const leftByOthers = 1 - (this.#edit.state.extraBytes - held) / shared;
+      const leftByOthers = 1 - Math.max(0, taken - held) / shared;
       return held + growth <= Math.min(bytes - servers * ASSURED_BYTES, shared) * leftByOthers;
     });
   }

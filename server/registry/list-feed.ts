@@ -12,7 +12,7 @@ import type {Session} from '../database/session.ts';
 import {entryOf, shownServers} from '../model/entry.ts';
 import {isPublished} from '../model/server.ts';
 import {Follower} from './follower.ts';
-import {decode, type Row, SELECT_BY_ID} from './rows.ts';
+import {decode, LEFT_GAME, type Row, SELECT_BY_ID} from './rows.ts';
 import {keepSamples} from './samples.ts';
 import {mastersOf} from './state.ts';
 
@@ -42,7 +42,13 @@ export class ListFeed implements Feed {
             postedMs: best.postedMs,
             entry: entryOf(best, all),
           };
-          return {id, shown, skippedFields: skippedFields(steps), leftGames: []};
+          const leftGames = steps.filter(namesGame).map((step) => step.join().slice(LEFT_GAME.length));
+          return {
+            id,
+            shown,
+            skippedFields: skippedFields(steps.filter((step) => !namesGame(step))),
+            leftGames,
+          };
         });
         sink.take(changes);
       },
@@ -77,6 +83,10 @@ export class ListFeed implements Feed {
   keepSamples(samples: ByGame<Sample>, oldestSeconds: number): Promise<ByGame<Sample[]>> {
     return keepSamples(this.#session, samples, oldestSeconds);
   }
+}
+
+function namesGame([first]: string[]): boolean {
+  return first?.startsWith(LEFT_GAME) ?? false;
 }
 
 /** A step that names no fields may have changed any. It takes two such steps for a change to be undone unseen. */

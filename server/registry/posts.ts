@@ -6,7 +6,15 @@ import {
   namedPost,
   reservedForMs,
 } from '../model/lifecycle.ts';
-import {type Post, type Server, type ShutdownPost, type StatusPost, targetOf} from '../model/server.ts';
+import {
+  isForeign,
+  isOfficial,
+  type Post,
+  type Server,
+  type ShutdownPost,
+  type StatusPost,
+  targetOf,
+} from '../model/server.ts';
 import type {Budgets, Fit, Shortfall} from './budgets.ts';
 import type {Cap, Capacity} from './capacity.ts';
 import type {Edit} from './edit.ts';
@@ -16,6 +24,10 @@ export type Outcome =
   | {kind: 'listed'; server: Server; shortfall?: Shortfall | undefined}
   | {kind: 'removed'}
   | {kind: 'refused'; cap: Cap}
+  /** Its game has `keyRequired`. */
+  | {kind: 'keyless'}
+  /** A web page tried to change a server of another game. */
+  | {kind: 'foreign'}
   | Exclude<Fit, {kind: 'fits'}>
   /** The server belongs to another Secret, for `waitMs` more unless that posts again. Infinity if it is tracked. */
   | {kind: 'reserved'; waitMs: number};
@@ -37,12 +49,12 @@ export async function applyPosts(
   await budgets.expect(statuses.map((post) => withName(edit, post)));
   const joinCodes = new JoinCodes(edit);
   const outcomes: Outcome[] = [];
-  for (const post of posts)
-    outcomes.push(
-      'shutdown' in post
-        ? applyShutdown(edit, post)
-        : await applyStatus(edit, post, capacity, budgets, joinCodes),
-    );
+  for (const post of posts) {
+    const current = edit.get(endpointOfPost(post));
+    if (current && isForeign(current, post.onlyGames)) outcomes.push({kind: 'foreign'});
+    else if ('shutdown' in post) outcomes.push(applyShutdown(edit, post));
+    else outcomes.push(await applyStatus(edit, post, capacity, budgets, joinCodes));
+  }
   budgets.save();
   const claims = statuses.filter(
     (post) => newcomers.has(post) || ['event', 'ended'].includes(post.server.lifetime),
@@ -76,10 +88,11 @@ async function applyStatus(
   const isTracked = lifetime === 'tracked';
   const waitMs = current && lifetime !== 'copy' && !isTracked ? reservedForMs(current, id, edit.now) : 0;
   if (waitMs > 0) return {kind: 'reserved', waitMs};
+  if (whole.lacksKey && !isOfficial(afterPost(current, whole.server, edit.now))) return {kind: 'keyless'};
   const fit = await budgets.fit(withName(edit, whole));
   if (fit.kind !== 'fits') return fit;
   const {post, shortfall} = fit;
-  const cap = current || isTracked ? undefined : await capacity.makeRoom(post);
+  const cap = isTracked ? undefined : await capacity.makeRoom(post, current);
   if (cap) return {kind: 'refused', cap};
   budgets.charge(fit);
   const server = afterPost(current, post.server, edit.now, post.assumedStatus);

@@ -10,7 +10,7 @@ import type {Post, Server} from '../model/server.ts';
 import type {Settings} from '../settings/definitions.ts';
 import {Budgets} from './budgets.ts';
 import {Capacity} from './capacity.ts';
-import {Edit} from './edit.ts';
+import {Edit, unitOfGame} from './edit.ts';
 import {mayBeOverdue, mayExpire, noteListening, trimFeed} from './expiry.ts';
 import {GroupCommit} from './group-commit.ts';
 import {type BudgetSettings, trimLedger} from './ledger.ts';
@@ -91,7 +91,10 @@ export class Registry {
   /** Resolves after the commit. */
   async post(post: Post): Promise<Outcome> {
     try {
-      return await this.#posts.submit(post, 'shutdown' in post ? 0 : post.bytes);
+      // Each game has a lane, so that its posts do not wait behind another's flood. A shutdown names no game.
+      const [bytes, lane] =
+        'shutdown' in post ? [0, 'shutdowns'] : [post.bytes, unitOfGame(post.server.game)];
+      return await this.#posts.submit(post, bytes, lane, endpointOfPost(post));
     } catch (error) {
       if (codeOf(error) !== 'database_rejected') this.#mayHaveMissedHeartbeats = true;
       throw error;

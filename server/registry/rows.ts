@@ -9,7 +9,7 @@ export const SERVER_COLUMNS = [
   'id', 'site', 'network', 'listing', 'detailsRevision', 'keyHash', 'markedByPrimary', 'lifetime',
   'hiddenMs', 'queryProtocol', 'queryPort', 'targetStep', 'status', 'liveFields',
   'hasSecret', 'keptByAnswersMs', 'primaryEpoch', 'joinCode', 'nameClaim', 'describedByAnswers',
-  'listedBytes', 'movedRevision',
+  'listedBytes', 'movedRevision', 'game',
 ] as const satisfies (keyof Row)[];
 
 /** A row of `muster_servers`, joined with its row of `muster_last_posts`. */
@@ -18,6 +18,7 @@ export interface Row {
   id: string;
   site: string;
   network: string;
+  game: string;
   listing: string;
   listedBytes: number;
   detailsRevision: number;
@@ -40,6 +41,9 @@ export interface Row {
   describedByAnswers: number;
 }
 
+/** In the feed, this comes before the name of a game that an entry has left. */
+export const LEFT_GAME = '@';
+
 /** `hint` is an index hint, in a comment that only MySQL reads. */
 export function selectServers(condition: string, hint = ''): string {
   return `SELECT endpoint, postedMs, ${SERVER_COLUMNS.join()}
@@ -52,6 +56,7 @@ export const SELECT_BY_ID = selectServers('id IN (?)', '/*! FORCE INDEX (id) */'
 /** Conditions that narrow a search. The lifecycle still decides on each server that is found. */
 export const IS_PUBLISHED = "hiddenMs = 0 AND joinCode = ''";
 export const HAS_KEY = "keyHash <> ''";
+export const HAS_GAME = "game <> ''";
 export const IS_TRACKED = "lifetime = 'tracked'";
 export const IS_NAMED_OR_TRACKED = `nameClaim <> '' OR ${IS_TRACKED}`;
 export const MAY_GIVE_WAY = `NOT (${IS_TRACKED}) AND (hiddenMs > 0 OR (lifetime IN ('event', 'ended') AND keptByAnswersMs <= ${LONG_MATCH_MS})
@@ -64,6 +69,7 @@ export function encode(server: Server): Row {
     id: server.id,
     site: server.site,
     network: server.network,
+    game: server.game ?? '',
     listing: JSON.stringify(listing),
     listedBytes: server.listedBytes,
     detailsRevision: server.detailsRevision ?? 0,
@@ -94,6 +100,7 @@ export function decode(row: Row): Server {
     hasSecret: row.hasSecret !== 0,
     site: row.site,
     network: row.network,
+    game: row.game || undefined,
     listing: JSON.parse(row.listing) as Listing,
     listedBytes: row.listedBytes,
     detailsRevision: row.detailsRevision || undefined,

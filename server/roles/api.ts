@@ -12,6 +12,7 @@ import {RECORD_INTERVAL_MS, Recorder} from '../history/recorder.ts';
 import {Admission} from '../intake/admission.ts';
 import {Intake} from '../intake/intake.ts';
 import {listen} from '../listen.ts';
+import {Games} from '../model/games.ts';
 import {NameLookups} from '../names/lookups.ts';
 import {NameWatch} from '../names/watch.ts';
 import {findCheckers} from '../registry/checkers.ts';
@@ -33,11 +34,13 @@ export async function startApi(context: RoleContext): Promise<string> {
 
   // Masters that share a key also share their salt, so that they give a server the same ID.
   const salt = settings.masters.key ?? (await registry.salt());
+  const games = new Games(settings);
   const admission = new Admission(
     settings.server,
     files,
     await openCountries(settings.server.geoipFile),
     salt,
+    games,
   );
   const lookups = new NameLookups(settings.server);
   onStop(() => lookups.close());
@@ -50,6 +53,7 @@ export async function startApi(context: RoleContext): Promise<string> {
     settings,
     log,
     intake,
+    games,
     joining: new Joining(registry),
     histories: new Histories(historySession),
     health,
@@ -68,7 +72,7 @@ export async function startApi(context: RoleContext): Promise<string> {
     if (settings.masters.primary === null) await roster.update();
     return intervalMs;
   });
-  const enforce = enforcer(files, registry);
+  const enforce = enforcer(files, registry, games);
   repeat('keys and bans', () => enforce().then(() => ENFORCE_INTERVAL_MS));
   const names = new NameWatch(lookups, admission, registry, settings.server.serverTimeoutSeconds * 1000);
   repeat('host names', () => names.step());

@@ -8,6 +8,7 @@ import {BanList} from '../../server/access/bans.ts';
 import {Whitelist} from '../../server/access/whitelist.ts';
 import {chooseDriver} from '../../server/database/choose-driver.ts';
 import {Session} from '../../server/database/session.ts';
+import {Games} from '../../server/model/games.ts';
 import {afterCheck} from '../../server/model/lifecycle.ts';
 import {Registry} from '../../server/registry/registry.ts';
 import {DATABASE_SERVER, shareMariaDB} from './mariadb.ts';
@@ -17,12 +18,15 @@ export const TIMEOUT_MS = 60_000;
 export const HOSTING_IP = '127.99.0.1';
 export const OFFICIAL_KEY = 'official';
 
-const admission = new Admission(
-  {allowPrivateIPs: true, hostingRanges: [parseRange(HOSTING_IP)]},
-  {whitelist: new Whitelist([OFFICIAL_KEY]), bans: new BanList([])},
-  () => undefined,
-  'salt',
-);
+function makeAdmission(games) {
+  return new Admission(
+    {allowPrivateIPs: true, hostingRanges: [parseRange(HOSTING_IP)]},
+    {whitelist: new Whitelist([OFFICIAL_KEY]), bans: new BanList([])},
+    () => undefined,
+    'salt',
+    games,
+  );
+}
 
 /** Gives a function like `test`, which runs `body(t, store)` once on MariaDB and once on the embedded store. */
 export function onBothStores(test) {
@@ -48,7 +52,8 @@ export async function makeStore(t, url) {
     /** Time passes with no API running. */
     skip: (ms) => void (nowMs += ms),
 
-    async open(caps) {
+    /** `sections` gives each game's name and the keys of its section. */
+    async open(caps, sections = {}) {
       const usual = {
         maxServers: 1000,
         maxServersPerIP: 64,
@@ -57,6 +62,16 @@ export async function makeStore(t, url) {
         maxListKiBPerIP: 256,
         maxListMiB: 28,
       };
+      const games = new Games({
+        server: {...usual, ...caps, otherGames: true},
+        games: Object.entries(sections).map(([name, keys]) => ({
+          name,
+          names: [name],
+          protocols: [],
+          ...keys,
+        })),
+      });
+      const admission = makeAdmission(games);
       const registry = await Registry.open(driver, {
         ...usual,
         ...caps,
@@ -68,6 +83,7 @@ export async function makeStore(t, url) {
       await vet(registry);
       return {
         registry,
+        games,
         post(Port, fields, ip = '127.0.0.1') {
           const heartbeat = readHeartbeat({Port, Name: `server ${Port}`, ...fields});
           return registry.post(
@@ -111,9 +127,9 @@ async function vet(registry) {
 }
 
 /** A publisher that works only when told to. `publish` gives the list that it wrote. */
-export function makePublisher(registry, path = scratchDirectory()) {
+export function makePublisher(registry, path = scratchDirectory(), games) {
   const directory = new Directory(path);
-  const publisher = new Publisher({feed: registry.listFeed(), directory, fixedFiles: new Map()});
+  const publisher = new Publisher({feed: registry.listFeed(), directory, fixedFiles: new Map(), games});
   return {
     directory,
     publisher,

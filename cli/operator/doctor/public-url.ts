@@ -1,5 +1,6 @@
 import {messageOf} from '../../../common/errors.ts';
 import {isObject} from '../../../common/is-object.ts';
+import {gameUrl} from '../../../protocol/games.ts';
 import {inRanges, specialRange} from '../../../protocol/ip.ts';
 import {LIST_FILE} from '../../../protocol/published.ts';
 import {download} from '../../../sdk/list/download.ts';
@@ -7,6 +8,7 @@ import {USUAL_PROXY_HEADERS} from '../../../server/api/client-address.ts';
 import type {Settings} from '../../../server/settings/definitions.ts';
 import {checkCdn} from './cdn.ts';
 import {failed, type Finding, ok, warning} from './finding.ts';
+import {checkGamesOfPrimary} from './games.ts';
 import {askHealth, type HealthAnswer, TIMEOUT_MS} from './health.ts';
 
 const LIST = 'public list';
@@ -24,8 +26,11 @@ export async function checkPublicUrl(settings: Settings, epoch: string | undefin
     const remedy = 'Set [SERVER] publicUrl to the URL that players use.';
     return [warning(LIST, 'not checked, nor is the client address: there is no public URL', remedy)];
   }
-  const list = checkList(`${url}/${LIST_FILE}`, settings, epoch);
-  return (await Promise.all([list, checkAddress(url, settings), checkCdn(url)])).flat();
+  const lists = [undefined, ...settings.games].map((game) =>
+    checkList(`${gameUrl(url, game?.name)}/${LIST_FILE}`, settings, epoch),
+  );
+  const others = [checkAddress(url, settings), checkCdn(url), checkGamesOfPrimary(settings)];
+  return (await Promise.all([...lists, ...others])).flat();
 }
 
 async function checkList(

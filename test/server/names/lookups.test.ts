@@ -39,12 +39,13 @@ test('a flood of names gets few lookups, and one site leaves some for the others
 
 test('a post is listed although DNS is silent, and a shutdown does not overtake it', async (t) => {
   const {lookups} = await startLookups(t, {'silent.test': 'silent'});
-  const {registry, ports} = await (await makeStore(t, null)).open();
+  const {registry, ports, games} = await (await makeStore(t, null)).open();
   const admission = new Admission(
     {allowPrivateIPs: true, hostingRanges: []},
     {bans: new BanList([])},
     () => {},
     '',
+    games,
   );
   const intake = new Intake(admission, registry, lookups);
   const post = (fields) => intake.take(intake.sender('127.0.0.1'), readHeartbeat({Name: 'a', ...fields}));
