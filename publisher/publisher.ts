@@ -60,6 +60,7 @@ export class Publisher {
     if (restarted) this.#postsReadUntilMs = head.nowMs;
     const changed = restarted || head.revision !== previous?.revision;
     if (changed) this.#fallBehind(hasNewMasters ? state.files.keys() : [undefined]);
+    if ([...state.files.values()].some(({isListDue}) => isListDue)) this.listBehindSinceMs ??= performance.now();
     await state.details.writeWaiting(feed, {
       reserveBytes: 2 * state.list.bytesOf() + SPARE_BYTES,
       maxBytes: restarted ? Infinity : DETAILS_BYTES_PER_READ,
@@ -75,7 +76,7 @@ export class Publisher {
     const head = this.#head;
     if (!this.#state || !head?.isVetted) return;
     for (const files of this.#state.files.values())
-      this.#state.details.makeWayFor(() => files.writeListIfBehind(this.#options.directory, head));
+      this.#state.details.makeWayFor(() => files.writeListIfDue(this.#options.directory, head));
     this.listBehindSinceMs = undefined;
   }
 

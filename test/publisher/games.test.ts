@@ -7,6 +7,7 @@ import {prepareGameFolders} from '../../publisher/game-folders.ts';
 import {makeRandom} from '../../bench/random.ts';
 import {makePublisher, makeStore, onBothStores} from '../helpers/registry.ts';
 import {scratchDirectory} from '../helpers/scratch.ts';
+import {until} from '../helpers/wait.ts';
 
 const SECTIONS = {harbor: {}, kart: {}};
 const read = ({directory}, game, name) => JSON.parse(directory.read(`games/${game}/${name}`));
@@ -41,9 +42,11 @@ test("one game's changes rewrite no file of another, nor show in its change file
   await made.publish();
   const before = read(made, 'kart', 'list.json');
   for (const fields of [{Game: 'harbor'}, {Event: 'shutdown'}, {Game: 'harbor'}]) await api.post(2, fields);
-  await made.publisher.follow();
-  made.publisher.writeList();
-  t.is(read(made, 'harbor', 'list.json').Servers.length, 1);
+  await until(async () => {
+    await made.publisher.follow();
+    if (made.publisher.listBehindSinceMs !== undefined) made.publisher.writeList();
+    return read(made, 'harbor', 'list.json').Servers.length === 1;
+  }, "the busy game's list");
   t.deepEqual(read(made, 'kart', 'list.json'), before);
   t.deepEqual(read(made, 'kart', 'changes/5.json').Removed, []);
 });
