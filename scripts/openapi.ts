@@ -4,6 +4,7 @@ import {fileURLToPath} from 'node:url';
 import {MAX_BATCH_SIZE} from '../protocol/batch.ts';
 import {WINDOW_SECONDS} from '../protocol/changes.ts';
 import {HEARTBEAT_FIELDS, IGNORED_FIELDS, MAX_HEARTBEAT_BYTES} from '../protocol/fields.ts';
+import {GAMES_FILE, gameUrl} from '../protocol/games.ts';
 import {MEND_PARAMETER} from '../protocol/heartbeat.ts';
 import {
   ADDRESS_FIELDS,
@@ -134,6 +135,11 @@ const schemas = {
     },
     ['WatchedSeconds', 'PeakPlayers', 'StepSeconds', 'Samples'],
   ),
+  Games: object({
+    Games: arrayOf(
+      object({Name: string, Names: arrayOf(string), Title: string, JoinUrl: string, JoinSchemes: arrayOf(string)}),
+    ),
+  }),
   Health: object(
     {
       status: {...string, enum: ['ok', 'degraded']},
@@ -242,6 +248,7 @@ export function renderOpenApi() {
       {'application/json': {schema: ref('Refusal')}},
     ),
     [`/${STATUS_FOLDER}/{id}.svg`]: statusFile('getBadge', "One server's badge", image, image),
+    [`/${GAMES_FILE}`]: publishedFile('getGames', 'The games that have a URL of their own', ref('Games')),
     '/join/{code}': {
       get: {
         operationId: 'join',
@@ -266,7 +273,9 @@ export function renderOpenApi() {
     },
   };
   const info = {title: 'Muster', version, description: 'What game servers and game clients ask of a master.'};
-  const servers = [{url: 'http://127.0.0.1:5001'}];
+  const url = 'http://127.0.0.1:5001';
+  const ofGame = {description: `One game; /${GAMES_FILE} is only at the root.`, variables: {game: {default: 'harbor'}}};
+  const servers = [{url}, {url: gameUrl(url, '{game}'), ...ofGame}];
   return JSON.stringify({openapi: '3.1.0', info, servers, paths, components: {schemas}}, null, 2) + '\n';
 }
 

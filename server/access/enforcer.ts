@@ -7,8 +7,8 @@ import type {AccessFiles} from './access-files.ts';
 import {banOfServer} from './bans.ts';
 
 /**
- * Gives a function that applies changed bans, keys and games to the servers that are already listed, since those may not
- * post again for hours. It costs nothing unless a file was read anew.
+ * Gives a function that applies changed bans, keys and games to the servers that are already listed, since those
+ * may not post again for hours. It costs nothing unless a file was read anew.
  */
 export function enforcer(files: AccessFiles, registry: Registry, games: Games): () => Promise<void> {
   let applied: Partial<Pick<AccessFiles, 'whitelist' | 'bans'>> = {};
@@ -36,7 +36,7 @@ export function enforcer(files: AccessFiles, registry: Registry, games: Games): 
       const affected = (await registry.servers(games.all.length > 0 ? '1' : HAS_GAME)).filter(
         (server) => afterGameRules(server, games) !== server,
       );
-      await registry.change(affected, (server) => afterGameRules(server, games));
+      await registry.change(affected, (server) => afterGameRules(server, games), 'not_allowed');
     }
     applied = {whitelist, bans};
     if (epoch !== undefined) await registry.noteVetted(epoch);

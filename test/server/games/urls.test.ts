@@ -66,7 +66,7 @@ for (const nginx of [true, false]) {
     t.is(page.url, `${url}/?q=a`);
     t.regex(await page.text(), /<html/);
     t.truthy(page.headers.get('Content-Security-Policy'));
-    for (const name of ['app.js', 'embed.js', 'history.json', 'changes/300.json', 'health'])
+    for (const name of ['app.js', 'embed.js', 'history.json', 'changes/300.json', 'health', `status/${ID}.json`])
       t.is((await request(`${url}/${name}`)).status, 200, name);
     for (const path of [
       'harbor/games.json',
