@@ -60,7 +60,8 @@ export class Publisher {
     if (restarted) this.#postsReadUntilMs = head.nowMs;
     const changed = restarted || head.revision !== previous?.revision;
     if (changed) this.#fallBehind(hasNewMasters ? state.files.keys() : [undefined]);
-    if ([...state.files.values()].some(({isListDue}) => isListDue)) this.listBehindSinceMs ??= performance.now();
+    if ([...state.files.values()].some(({isListDue}) => isListDue))
+      this.listBehindSinceMs ??= performance.now();
     await state.details.writeWaiting(feed, {
       reserveBytes: 2 * state.list.bytesOf() + SPARE_BYTES,
       maxBytes: restarted ? Infinity : DETAILS_BYTES_PER_READ,

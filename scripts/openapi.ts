@@ -137,7 +137,13 @@ const schemas = {
   ),
   Games: object({
     Games: arrayOf(
-      object({Name: string, Names: arrayOf(string), Title: string, JoinUrl: string, JoinSchemes: arrayOf(string)}),
+      object({
+        Name: string,
+        Names: arrayOf(string),
+        Title: string,
+        JoinUrl: string,
+        JoinSchemes: arrayOf(string),
+      }),
     ),
   }),
   Health: object(
@@ -274,7 +280,10 @@ export function renderOpenApi() {
   };
   const info = {title: 'Muster', version, description: 'What game servers and game clients ask of a master.'};
   const url = 'http://127.0.0.1:5001';
-  const ofGame = {description: `One game; /${GAMES_FILE} is only at the root.`, variables: {game: {default: 'harbor'}}};
+  const ofGame = {
+    description: `One game; /${GAMES_FILE} is only at the root.`,
+    variables: {game: {default: 'harbor'}},
+  };
   const servers = [{url}, {url: gameUrl(url, '{game}'), ...ofGame}];
   return JSON.stringify({openapi: '3.1.0', info, servers, paths, components: {schemas}}, null, 2) + '\n';
 }

@@ -65,7 +65,13 @@ export async function addTracked(
 ): Promise<QueryProtocol> {
   const access = {whitelist: new Whitelist([]), bans: new BanList(readBans(join(settings.home, BANS_FILE)))};
   const countryOf = await openCountries(settings.server.geoipFile);
-  const admission = new Admission(settings.server, access, countryOf, await registry.salt(), new Games(settings));
+  const admission = new Admission(
+    settings.server,
+    access,
+    countryOf,
+    await registry.salt(),
+    new Games(settings),
+  );
   const lookups = new NameLookups(settings.server);
   const intake = new Intake(admission, registry, lookups);
 

@@ -66,7 +66,14 @@ for (const nginx of [true, false]) {
     t.is(page.url, `${url}/?q=a`);
     t.regex(await page.text(), /<html/);
     t.truthy(page.headers.get('Content-Security-Policy'));
-    for (const name of ['app.js', 'embed.js', 'history.json', 'changes/300.json', 'health', `status/${ID}.json`])
+    for (const name of [
+      'app.js',
+      'embed.js',
+      'history.json',
+      'changes/300.json',
+      'health',
+      `status/${ID}.json`,
+    ])
       t.is((await request(`${url}/${name}`)).status, 200, name);
     for (const path of [
       'harbor/games.json',
@@ -196,6 +203,7 @@ test('the announcer and the list client stay within the game, on a second tier t
     findings.some(({status, message}) => status === 'ok' && message.startsWith(`${gameUrls[1]}/list.json`)),
   );
 
+  await listed(gameUrls[0], ['harbor']);
   const asked = [];
   const client = new ListClient({
     masters: gameUrls[0],
