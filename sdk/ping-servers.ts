@@ -49,7 +49,7 @@ export async function pingServers<Server extends ListEntry>(
     if (!protocol || !host || !port || NOT_ONE_HOST.includes(specialRange(host) ?? '')) return server;
     const options = {protocol, timeoutMs, attempts, signal};
     try {
-      return withAnswer(server, await client.query({host, port}, options));
+      return withAnswer(server, await client.query({host, port, hostname: server.Hostname}, options));
     } catch (error) {
       if (!(error instanceof MusterError) || CALLERS_ERRORS.includes(error.code)) throw error;
       return withoutAbsent({...server, PingMs: undefined, FreeSlots: undefined});

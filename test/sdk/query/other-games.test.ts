@@ -77,6 +77,9 @@ test('a Minecraft proxy is told the name that players use', async (t) => {
     PATIENT.timeoutMs,
   );
   t.deepEqual(hostnames, ['mc.example.com']);
+  const listed = {IP: host, SQPPort: port, QueryProtocol: 'minecraft', Hostname: 'lobby.example.com'};
+  await pingServers([listed], PATIENT);
+  t.is(hostnames.at(-1), 'lobby.example.com');
 });
 
 async function askMinecraft(t, serve, options) {
