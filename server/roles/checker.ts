@@ -1,4 +1,5 @@
 import {Counter} from 'prom-client';
+import {codeOf} from '../../common/errors.ts';
 import {QueryClient} from '../../sdk/query/client.ts';
 import {Checker} from '../checker/checker.ts';
 import {FAMILIES, type Family} from '../checker/cut-off.ts';
@@ -30,7 +31,8 @@ export async function startChecker(context: RoleContext): Promise<undefined> {
     async probe(target, attempts) {
       const result = await probe(client, target, sqpTimeoutMilliseconds / attempts, attempts);
       checks.inc({result: result.kind});
-      if (result.kind === 'inconclusive') logFailure(result.error);
+      // Stopping the checker ends the checks that are under way, which is no failure.
+      if (result.kind === 'inconclusive' && codeOf(result.error) !== 'closed') logFailure(result.error);
       return result;
     },
   });
