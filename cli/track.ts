@@ -7,7 +7,8 @@ import {chooseDriver} from '../server/database/choose-driver.ts';
 import {entryOf} from '../server/model/entry.ts';
 import {afterUntracking} from '../server/model/lifecycle.ts';
 import {isListed} from '../server/model/server.ts';
-import {IS_TRACKED} from '../server/registry/rows.ts';
+import {findDoubles} from '../server/names/doubles.ts';
+import {IS_NAMED_OR_TRACKED, IS_TRACKED} from '../server/registry/rows.ts';
 import {loadSettings, type SettingsSource} from '../server/settings/load.ts';
 import {existingDatabase, makeEmbeddedStore, withRegistry} from './operator/database.ts';
 import {addTracked, readTrackedTarget, targetOfTracked} from './operator/tracking.ts';
@@ -69,17 +70,25 @@ export async function untrack(written: string, source: SettingsSource): Promise<
 export async function listTracked({json, ...source}: SettingsSource & {json?: boolean}): Promise<void> {
   const settings = loadSettings(source);
   const driver = await existingDatabase(settings.database.url, settings.home);
-  const servers = await withRegistry(driver, settings, (registry) => registry.servers(IS_TRACKED));
+  const {servers, doubles} = await withRegistry(driver, settings, async (registry) => {
+    const servers = await registry.servers(IS_NAMED_OR_TRACKED);
+    return {servers, doubles: await findDoubles(registry, servers)};
+  });
   const tracked = servers
-    .map((server) => ({target: targetOfTracked(server), isBanned: !isListed(server), ...entryOf(server)}))
+    .filter(({lifetime}) => lifetime === 'tracked')
+    .map((server) => {
+      const isPosting = doubles.has(server.endpoint);
+      const isBanned = !isListed(server) && !isPosting;
+      return {target: targetOfTracked(server), isBanned, isPosting, ...entryOf(server)};
+    })
     .sort((one, other) => one.target.localeCompare(other.target));
   if (json) return printJson(tracked);
   if (tracked.length === 0) return console.log(`No server is tracked in ${driver.description}.`);
   const titles = ['TARGET', 'PROTOCOL', 'STATUS', 'ID', 'GAME', 'NAME'];
-  const rows = tracked.map(({target, QueryProtocol, isBanned, SQPStatus, ID, Game, Name}) => [
+  const rows = tracked.map(({target, QueryProtocol, isBanned, isPosting, SQPStatus, ID, Game, Name}) => [
     target,
     QueryProtocol,
-    isBanned ? 'banned' : SQPStatus,
+    isBanned ? 'banned' : isPosting ? 'posting' : SQPStatus,
     ID,
     Game,
     Name,

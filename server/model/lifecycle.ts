@@ -123,6 +123,11 @@ export function afterBan(server: Server, {nowMs}: Circumstances): Server | undef
   return server.lifetime === 'tracked' ? {...server, hiddenMs: server.hiddenMs ?? nowMs} : undefined;
 }
 
+/** A tracked server is also listed by its own post, so the tracked entry is hidden until that post is gone. */
+export function afterPostingItself(server: Server, {nowMs}: Circumstances): Server {
+  return server.lifetime === 'tracked' ? {...server, hiddenMs: server.hiddenMs ?? nowMs} : server;
+}
+
 export function afterUntracking(server: Server): Server | undefined {
   return server.lifetime === 'tracked' ? undefined : server;
 }

@@ -1,9 +1,16 @@
 import {Refusal} from '../../protocol/reply.ts';
 import type {Admission} from '../intake/admission.ts';
-import {afterBan, afterLookup, afterReview, type Circumstances} from '../model/lifecycle.ts';
-import type {Server} from '../model/server.ts';
+import {
+  afterBan,
+  afterLookup,
+  afterPostingItself,
+  afterReview,
+  type Circumstances,
+} from '../model/lifecycle.ts';
+import {isListed, type Server} from '../model/server.ts';
 import type {Registry} from '../registry/registry.ts';
 import {IS_NAMED_OR_TRACKED} from '../registry/rows.ts';
+import {findDoubles} from './doubles.ts';
 import type {NameLookups, NameRecords} from './lookups.ts';
 import {verifyName} from './verify.ts';
 
@@ -19,7 +26,8 @@ interface Review {
 
 /**
  * Reviews, round after round, the servers whose standing can change without a post: those with a host name, which
- * may move, and tracked ones, whose ban may end. It never waits for DNS, so slow names cannot hold up the others.
+ * may move, and tracked ones, whose ban may end or whose server may post for itself. It never waits for DNS, so slow
+ * names cannot hold up the others.
  */
 export class NameWatch {
   readonly #lookups: NameLookups;
@@ -28,6 +36,7 @@ export class NameWatch {
   readonly #roundMs: number;
   #waiting: Review[] = [];
   readonly #ready: Review[] = [];
+  #doubles = new Set<string>();
   #nextRoundMs = 0;
 
   constructor(lookups: NameLookups, admission: Admission, registry: Registry, timeoutMs: number) {
@@ -47,6 +56,9 @@ export class NameWatch {
     );
     if (this.#waiting.length === 0 && performance.now() >= this.#nextRoundMs) {
       const servers = await this.#registry.servers(IS_NAMED_OR_TRACKED);
+      this.#doubles = await findDoubles(this.#registry, servers);
+      const shownTwice = servers.filter((server) => isListed(server) && this.#doubles.has(server.endpoint));
+      await this.#registry.change(shownTwice, afterPostingItself, 'replaced');
       this.#waiting = servers.map(({endpoint, nameClaim}) => ({endpoint, hostname: nameClaim?.hostname}));
       this.#nextRoundMs = performance.now() + this.#roundMs;
     }
@@ -75,7 +87,7 @@ export class NameWatch {
           ? afterLookup(server, verifyName(server, claim, records, this.#admission), now)
           : server;
       this.#admission.refuseIfBanned(current);
-      return afterReview(current, now);
+      return this.#doubles.has(server.endpoint) ? current : afterReview(current, now);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return afterBan(server, now);

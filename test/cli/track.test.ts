@@ -1,6 +1,7 @@
 import {chownSync, mkdirSync, statSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import test from 'ava';
+import {serverId} from '../../protocol/server-id.ts';
 import {startDns} from '../helpers/dns.ts';
 import {startGame} from '../helpers/game.ts';
 import {DATABASE_SERVER, shareMariaDB} from '../helpers/mariadb.ts';
@@ -95,6 +96,50 @@ test('a tracked name is described by its answers, followed, hidden while banned,
   dns.zone['game.test'] = {A: ['127.0.0.2']};
   const moved = await second.listed((servers) => servers[0].Name === 'New Mill' && servers);
   t.like(moved, [{ID: entry.ID, IP: '127.0.0.2', Addresses: undefined}]);
+});
+
+test('a tracked server that also posts is listed once, by its post', async (t) => {
+  const dns = await startDns(t, {'game.test': {A: ['127.0.0.1']}, 'other.test': {A: ['127.0.0.1']}});
+  const master = await prepareMaster(t, {server: {...QUICK, dnsServers: dns.address}});
+  const track = trackOn(t, master);
+  const {port} = await startGame(t, {Port: 7777, Name: 'Tracked'});
+  await Promise.all([master.start(), track('add', `game.test:${port}`, '--protocol', 'a2s')]);
+  const showsOnly = (...names) =>
+    master.listed(
+      (servers) =>
+        servers
+          .map(({Name}) => Name)
+          .sort()
+          .join() === names.join(),
+    );
+  await showsOnly('Tracked');
+
+  const post = {Port: 7777, SQPPort: port, QueryProtocol: 'a2s', Name: 'Posted', Event: 'mapLoad'};
+  await master.post(post);
+  await showsOnly('Posted');
+  t.regex((await track('list')).stdout, /a2s +posting/);
+  await master.post({...post, Hostname: 'other.test'});
+  await showsOnly('Posted', 'Tracked');
+  await master.post({...post, Hostname: 'game.test'});
+  await showsOnly('Posted');
+  await master.post({Port: 7777, Event: 'shutdown'});
+  await showsOnly('Tracked');
+});
+
+test("a stranger's name for a tracked address does not hide the tracked server", async (t) => {
+  const secret = 'a secret of the stranger';
+  const zone = {'other.test': {A: ['127.0.0.1']}, '_muster.other.test': {TXT: [serverId('', secret)]}};
+  const master = await prepareMaster(t, {server: {...QUICK, dnsServers: (await startDns(t, zone)).address}});
+  const {port} = await startGame(t, {Port: 7777, Name: 'Tracked'});
+  await Promise.all([master.start(), trackOn(t, master)('add', `127.0.0.1:${port}`, '--protocol', 'a2s')]);
+  const post = {Port: 7777, SQPPort: port, Name: 'Stranger', Event: 'mapLoad'};
+  await master.post({...post, Hostname: 'other.test', Secret: secret}, {from: '127.0.0.9'});
+  const seenOf = (servers, name) => Date.parse(servers.find(({Name}) => Name === name)?.LastSeen);
+  // Each review moves the tracked server's LastSeen, so this waits until it has been reviewed beside the stranger.
+  const servers = await master.listed(
+    (servers) => seenOf(servers, 'Tracked') > seenOf(servers, 'Stranger') + 2000 && servers,
+  );
+  t.is(servers.filter(({IP, Port}) => IP === '127.0.0.1' && Port === 7777).length, 2);
 });
 
 test('what cannot be tracked is refused with the reason', async (t) => {
