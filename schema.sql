@@ -21,6 +21,8 @@ CREATE TABLE IF NOT EXISTS muster_servers (
   lifetime VARCHAR(16) NOT NULL,
   -- When the server left the list while its row stayed; 0 while it is listed.
   hiddenMs BIGINT NOT NULL,
+  -- Since when the list has shown the same number of players, or 0 if it shows none.
+  playersSinceMs BIGINT NOT NULL DEFAULT 0,
   -- What the checker asks, and the step of the feed in which that last changed.
   queryProtocol VARCHAR(32) NOT NULL,
   queryPort INT NOT NULL,
@@ -80,6 +82,38 @@ CREATE TABLE IF NOT EXISTS muster_feed (
   -- An ID may be followed by the only fields that changed, each after a comma, or by ,@ and a game that it left.
   ids MEDIUMTEXT NOT NULL,
   endpoints MEDIUMTEXT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- Who may use /admin/. Only a SHA-256 hash of each token is kept.
+CREATE TABLE IF NOT EXISTS muster_moderators (
+  tokenHash VARCHAR(64) NOT NULL PRIMARY KEY,
+  name VARCHAR(64) /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  addedMs BIGINT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- The moderators' bans. The id is that of the ban's entry in muster_audit.
+CREATE TABLE IF NOT EXISTS muster_bans (
+  id BIGINT NOT NULL PRIMARY KEY,
+  target TEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  reason TEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  -- 0 if the ban never ends.
+  untilMs BIGINT NOT NULL,
+  moderator VARCHAR(64) /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  addedMs BIGINT NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- The latest things that moderators did.
+CREATE TABLE IF NOT EXISTS muster_audit (
+  id BIGINT NOT NULL PRIMARY KEY,
+  atMs BIGINT NOT NULL,
+  -- Who did what, as JSON.
+  deed TEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL
+) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
+
+-- When each whitelisted key was last posted, to the minute.
+CREATE TABLE IF NOT EXISTS muster_key_uses (
+  keyHash VARCHAR(22) NOT NULL PRIMARY KEY,
+  usedMs BIGINT NOT NULL
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 
 -- When each publisher, checker and second-tier master last reported.
@@ -149,6 +183,8 @@ CREATE TABLE IF NOT EXISTS muster_state (
   hearingSinceMs BIGINT NOT NULL,
   heardMs BIGINT NOT NULL,
   masters TEXT NOT NULL,
+  -- Changes with the moderators and their bans, so that each API knows when to read those again.
+  moderationStamp VARCHAR(16) NOT NULL DEFAULT '',
   -- The epoch to whose servers an API has applied its keys and bans. A restored backup is not published before that.
   vettedEpoch VARCHAR(8) NOT NULL DEFAULT '',
   -- A random value that goes into the IDs of servers that hide their address, so that no ID gives one away.

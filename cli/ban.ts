@@ -3,7 +3,8 @@ import {MusterError} from '../common/errors.ts';
 import {networkOf} from '../protocol/ip.ts';
 import {formatTime, type ListEntry} from '../protocol/list.ts';
 import {harmless, quote} from '../protocol/text.ts';
-import {isInForce, normalizeTarget, TARGET_FORMS} from '../server/access/bans.ts';
+import {bansEveryone, normalizeTarget, TARGET_FORMS} from '../server/access/ban-targets.ts';
+import {isInForce} from '../server/access/bans.ts';
 import type {SettingsSource} from '../server/settings/load.ts';
 import {describeServers, explainMistake, readListedServers, serversMatching} from './operator/ban-matches.ts';
 import {bansFile} from './operator/list-file.ts';
@@ -25,7 +26,7 @@ export async function addBan(
   const mistake = matched.length === 0 && explainMistake(normalized ?? written.trim(), servers);
   if (mistake && !(normalized && options.force)) throw new MusterError('bad_ban', harmless(mistake));
   const target = readTarget(written);
-  if (target.endsWith('/0') && !options.force) {
+  if (bansEveryone(target) && !options.force) {
     const family = target.includes(':') ? 'IPv6' : 'IPv4';
     throw new MusterError(
       'bad_ban',
@@ -45,7 +46,7 @@ export async function addBan(
 function describeEffect(listed: ListEntry[] | MusterError, matched: ListEntry[]): string {
   if (listed instanceof MusterError) return `Which servers it matches is not known: ${listed.message}`;
   if (matched.length > 0) return `It matches ${describeServers(matched)}`;
-  return `It matches no listed server. It applies to later posts; a target is never a server's name.`;
+  return `It matches no listed server. It applies to later posts. To ban a name, write name:PATTERN.`;
 }
 
 export async function removeBan(written: string, source: SettingsSource): Promise<void> {

@@ -44,11 +44,29 @@ export function addOperatorCommands(program: Command): void {
   addKeyCommands(program.command('key').description('manage the keys that make servers official'));
   addBanCommands(program.command('ban').description('manage the bans'));
   addTrackCommands(program.command('track').description('list servers that never post'));
+  addAdminCommands(program.command('admin').description('manage the moderators, who use /admin/'));
+}
+
+function addAdminCommands(group: Command): void {
+  subcommand(group, 'add', 'add a moderator, and print their token')
+    .argument('<name>', 'the name that the audit log shows')
+    .action(async (name: string, options: SettingsSource) =>
+      (await import('./admin.ts')).addAdmin(name, options),
+    );
+  subcommand(group, 'remove', "make a moderator's token invalid at once")
+    .argument('<name>', 'as `muster admin list` shows it')
+    .action(async (name: string, options: SettingsSource) =>
+      (await import('./admin.ts')).removeAdmin(name, options),
+    );
+  subcommand(group, 'list', 'list the moderators')
+    .option('--json', 'print JSON')
+    .action(async (options: SettingsSource) => (await import('./admin.ts')).listAdmins(options));
 }
 
 function addKeyCommands(group: Command): void {
   subcommand(group, 'add', 'add a key to whitelist.json')
     .argument('[key]', 'the key, or - to read it from standard input (default: make one and print it)')
+    .option('--label <text>', 'whose key it is; for a key that exists, this replaces its label')
     .action(async (key: string | undefined, options: SettingsSource) =>
       (await import('./key.ts')).addKey(key, options),
     );
@@ -66,7 +84,10 @@ function addKeyCommands(group: Command): void {
 // A server ID may start with a dash, and would then be taken for an unknown option.
 function addBanCommands(group: Command): void {
   subcommand(group, 'add', 'take servers off the list, and refuse their heartbeats')
-    .argument('<target>', 'an address, a CIDR range, an address with a port, or a server ID')
+    .argument(
+      '<target>',
+      'an address, a CIDR range, an address with a port, a server ID, name:PATTERN or host:PATTERN',
+    )
     .option('--reason <text>', 'what the banned server is told')
     .option('--until <time>', 'when the ban ends: 12h, 7d, 2030-03-01 or 2030-03-01T12:00Z (default: never)')
     .option('--force', 'allow a range of /0, which bans everyone, or a target that looks like a mistake')

@@ -7,6 +7,7 @@ export const REFUSAL_STATUS = {
   unknown_field: 400,
   invalid_request: 400,
   origin_not_allowed: 400,
+  unauthorized: 401,
   address_not_allowed: 403,
   banned: 403,
   game_not_allowed: 403,

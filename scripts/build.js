@@ -28,5 +28,15 @@ buildSync({
   define: {EMBED_STYLES: JSON.stringify(embedStyles.text)},
 });
 
+buildSync({
+  ...page,
+  outdir: 'dist/admin',
+  entryPoints: ['admin/admin.tsx', 'admin/admin.css', 'admin/index.html', 'favicon.svg'].map(
+    (name) => `public/${name}`,
+  ),
+  entryNames: '[name]',
+  loader: {'.html': 'copy', '.svg': 'copy'},
+});
+
 chmodSync('dist/cli/main.js', 0o755);
 writeFileSync('dist/.built', '');

@@ -17,20 +17,22 @@ import {
 import {changeFile, detailsFile, LIST_FILE} from '../protocol/published.ts';
 import {OWN_URL_HEADER, REFUSAL_STATUS, WARNING_CODES} from '../protocol/reply.ts';
 import {DEPARTURE_REASONS, STATUS_FOLDER} from '../protocol/server-history.ts';
+import {ADMIN_PATHS, ADMIN_SCHEMAS, SECURITY_SCHEMES} from './openapi-admin.ts';
+import {arrayOf, integer, json, object, ref, string} from './openapi-terms.ts';
 
 export const OPENAPI_PATH = fileURLToPath(new URL('../docs/openapi.json', import.meta.url));
 
 /** These come from other endpoints, never from a heartbeat. */
-const OTHER_REFUSALS = ['wrong_master_key', 'too_many_masters', 'not_found', 'method_not_allowed'];
+const OTHER_REFUSALS = [
+  'unauthorized',
+  'wrong_master_key',
+  'too_many_masters',
+  'not_found',
+  'method_not_allowed',
+];
 
-const string = {type: 'string'};
-const integer = {type: 'integer'};
 const revision = {type: 'integer', format: 'int64'};
 const id = {...ENTRY_FIELDS.ID, pattern: `^${SERVER_ID_PATTERN}$`};
-const ref = (name) => ({$ref: `#/components/schemas/${name}`});
-const arrayOf = (items, description) => ({type: 'array', items, description});
-const object = (properties, required = Object.keys(properties)) => ({type: 'object', required, properties});
-const json = (description, schema) => ({description, content: {'application/json': {schema}}});
 const mapValues = (table, change) =>
   Object.fromEntries(Object.entries(table).map(([name, value]) => [name, change(value)]));
 const tableOf = (names, value) => Object.fromEntries(names.map((name) => [name, value]));
@@ -277,15 +279,21 @@ export function renderOpenApi() {
         },
       },
     },
+    ...ADMIN_PATHS,
   };
-  const info = {title: 'Muster', version, description: 'What game servers and game clients ask of a master.'};
+  const components = {schemas: {...schemas, ...ADMIN_SCHEMAS}, securitySchemes: SECURITY_SCHEMES};
+  const info = {
+    title: 'Muster',
+    version,
+    description: 'What game servers, game clients and moderators ask of a master.',
+  };
   const url = 'http://127.0.0.1:5001';
   const ofGame = {
-    description: `One game; /${GAMES_FILE} is only at the root.`,
+    description: `One game; /${GAMES_FILE} and /admin/ are only at the root.`,
     variables: {game: {default: 'harbor'}},
   };
   const servers = [{url}, {url: gameUrl(url, '{game}'), ...ofGame}];
-  return JSON.stringify({openapi: '3.1.0', info, servers, paths, components: {schemas}}, null, 2) + '\n';
+  return JSON.stringify({openapi: '3.1.0', info, servers, paths, components}, null, 2) + '\n';
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(OPENAPI_PATH, renderOpenApi());

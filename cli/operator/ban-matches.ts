@@ -29,6 +29,7 @@ export function serversMatching(target: string, servers: ListEntry[]): ListEntry
   return servers.filter(
     (server) =>
       server.ID === target ||
+      (bans.ofTexts(server) ?? bans.ofHost(server.Hostname ?? '')) !== undefined ||
       addressesOf(server).some(
         ({IP, Port}) => bans.ofAddress(IP) ?? bans.ofServer(formatEndpoint(IP, Port), server.ID),
       ),
@@ -39,7 +40,7 @@ export function serversMatching(target: string, servers: ListEntry[]): ListEntry
 export function explainMistake(written: string, servers: ListEntry[]): string | undefined {
   const named = servers.filter(({Name}) => Name.toLowerCase() === written.toLowerCase());
   if (named.length > 0)
-    return `${quote(written)} is a name, which any server can take; ban the ID or the address of ${describeServers(named)}`;
+    return `${quote(written)} is a name, which any server can take; ban name:PATTERN, or the ID or the address of ${describeServers(named)}`;
   const queried = servers.filter((server) =>
     addressesOf(server).some(({IP, SQPPort}) => formatEndpoint(IP, SQPPort) === written),
   );

@@ -1,7 +1,7 @@
 import {existsSync, statSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {type Ban, BANS_FILE, readBans} from '../../server/access/bans.ts';
-import {readKeys, WHITELIST_FILE} from '../../server/access/whitelist.ts';
+import {type KeyItem, readKeys, WHITELIST_FILE} from '../../server/access/whitelist.ts';
 import {settingsPath, type SettingsSource} from '../../server/settings/load.ts';
 import {editFile} from './edit-file.ts';
 
@@ -15,7 +15,7 @@ export interface ListFile<Item> {
   edit(change: (items: Item[]) => Item[]): Promise<void>;
 }
 
-export function keysFile(source: SettingsSource): ListFile<string> {
+export function keysFile(source: SettingsSource): ListFile<KeyItem> {
   return listFile(source, WHITELIST_FILE, 0o600, (path) => readKeys(path) ?? []);
 }
 

@@ -38,7 +38,7 @@ export function Masthead({title, condition, fallbackMaster, children}: Props): J
   );
 }
 
-function ThemeButton(): JSX.Element {
+export function ThemeButton(): JSX.Element {
   const [theme, saveTheme] = usePreference('muster theme');
   useLayoutEffect(() => {
     document.documentElement.style.colorScheme = theme;

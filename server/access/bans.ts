@@ -1,39 +1,22 @@
 import ipaddr from 'ipaddr.js';
 import {isObject} from '../../common/is-object.ts';
-import {formatEndpoint, isIPv6, splitHostPort} from '../../protocol/address.ts';
-import {normalizeIP, parseRange} from '../../protocol/ip.ts';
-import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
+import {formatEndpoint, isIPv6} from '../../protocol/address.ts';
 import {quote} from '../../protocol/text.ts';
 import {senderOf} from '../model/endpoint.ts';
-import type {Posted, Server} from '../model/server.ts';
+import {type Posted, type Server, shownFields} from '../model/server.ts';
 import {badFile, readJsonArrayFile} from '../text-file.ts';
+import {normalizeTarget, patternOf, TARGET_FORMS} from './ban-targets.ts';
+import {Globs} from './globs.ts';
+import {NamePatterns, type ServerTexts} from './name-patterns.ts';
 
 export const BANS_FILE = 'bans.json';
-export const TARGET_FORMS = 'an address, a CIDR range, an address with a port, or a server ID';
 
-/** An item of `bans.json`. */
+/** An item of `bans.json`, or a moderator's ban. */
 export interface Ban {
   target: string;
   reason?: string;
   /** ISO 8601 with a time zone. */
   until?: string;
-}
-
-const serverIdPattern = new RegExp(`^${SERVER_ID_PATTERN}$`);
-
-/** The one spelling of a ban's target, or nothing if the text is none of `TARGET_FORMS`. */
-export function normalizeTarget(text: string): string | undefined {
-  if (serverIdPattern.test(text)) return text;
-  const range = parseRange(text);
-  if (range) {
-    const [address, bits] = range;
-    if (bits === address.toByteArray().length * 8) return address.toString();
-    const family = address.kind() === 'ipv4' ? ipaddr.IPv4 : ipaddr.IPv6;
-    return `${family.networkAddressFromCIDR(`${address.toString()}/${bits}`).toString()}/${bits}`;
-  }
-  const {host = '', port = 0} = splitHostPort(text) ?? {};
-  const ip = normalizeIP(host);
-  return ip && port > 0 ? formatEndpoint(ip, port) : undefined;
 }
 
 /** A time with no zone would differ from machine to machine. A date alone is midnight UTC. */
@@ -60,7 +43,7 @@ export function readBans(path: string): Ban[] {
 }
 
 /** Gives the ban, or what is wrong with it. */
-function readBan(item: unknown): Ban | string {
+export function readBan(item: unknown): Ban | string {
   const members = Object.entries(isObject(item) ? item : {target: item})
     .map(
       ([name, value]) =>
@@ -83,33 +66,62 @@ function readBan(item: unknown): Ban | string {
 
 /** A look-up takes one step for each prefix length in use, however many bans there are. */
 export class BanList {
+  readonly all: readonly Ban[];
   /** By target; a range by its `prefixKey`. */
   readonly #bans: Map<string, Ban[]>;
-  readonly #prefixLengths = new Set<number>();
+  readonly #prefixLengths = {IPv4: new Set<number>(), IPv6: new Set<number>()};
+  readonly #names: NamePatterns<Ban>;
+  readonly #hosts = new Globs<Ban>();
 
-  constructor(bans: Ban[]) {
-    this.#bans = Map.groupBy(bans, ({target}) => {
+  constructor(bans: readonly Ban[]) {
+    this.all = bans;
+    const {
+      name = [],
+      host = [],
+      plain = [],
+    } = Object.groupBy(bans, ({target}) => patternOf(target)?.kind ?? 'plain');
+    const patternIn = ({target}: Ban): string => patternOf(target)?.pattern ?? '';
+    this.#names = new NamePatterns(name.map((ban) => [patternIn(ban), ban]));
+    for (const ban of host) this.#hosts.add(patternIn(ban), ban);
+    this.#bans = Map.groupBy(plain, ({target}) => {
       const [ip = '', bits] = target.split('/');
       if (bits === undefined) return target;
-      this.#prefixLengths.add(Number(bits));
+      this.#prefixLengthsOf(ip).add(Number(bits));
       return prefixKey(ip)(Number(bits));
     });
   }
 
   get isEmpty(): boolean {
-    return this.#bans.size === 0;
+    return this.all.length === 0;
+  }
+
+  get hasNamePatterns(): boolean {
+    return !this.#names.isEmpty;
   }
 
   ofAddress(ip: string): Ban | undefined {
     let ban = this.#of(ip);
-    if (ban || this.#prefixLengths.size === 0) return ban;
+    const prefixLengths = this.#prefixLengthsOf(ip);
+    if (ban || prefixLengths.size === 0) return ban;
     const keyOf = prefixKey(ip);
-    for (const bits of this.#prefixLengths) ban ??= this.#of(keyOf(bits));
+    for (const bits of prefixLengths) ban ??= this.#of(keyOf(bits));
     return ban;
+  }
+
+  ofTexts(texts: ServerTexts): Ban | undefined {
+    return this.#names.matching(texts).find((ban) => isInForce(ban));
+  }
+
+  ofHost(hostname: string): Ban | undefined {
+    return this.#hosts.matching(hostname).find((ban) => isInForce(ban));
   }
 
   ofServer(endpoint: string, id: string): Ban | undefined {
     return this.#of(endpoint) ?? this.#of(id);
+  }
+
+  #prefixLengthsOf(ip: string): Set<number> {
+    return this.#prefixLengths[isIPv6(ip) ? 'IPv6' : 'IPv4'];
   }
 
   #of(key: string): Ban | undefined {
@@ -125,14 +137,14 @@ function prefixKey(ip: string): (bits: number) => string {
   return (bits) => `${width}/${bits}/${value >> BigInt(width - bits)}`;
 }
 
-/** A ban on a port covers all its rooms. */
-export function banOfServer(
-  bans: BanList,
-  {endpoint, id, listing, check}: Posted & Partial<Server>,
-): Ban | undefined {
-  const port = check?.liveFields?.Port ?? listing.Port ?? 0;
+/** A ban on a port covers all its rooms. A ban on a host name holds whether or not the name has been verified. */
+export function banOfServer(bans: BanList, server: Posted & Partial<Server>): Ban | undefined {
+  const {endpoint, id, listing, nameClaim} = server;
+  const shown = shownFields(server);
   let ban = bans.ofServer(endpoint, id);
   for (const ip of new Set([senderOf(endpoint), listing.IP]))
-    if (ip) ban ??= bans.ofServer(formatEndpoint(ip, port), id) ?? bans.ofAddress(ip);
-  return ban;
+    if (ip) ban ??= bans.ofServer(formatEndpoint(ip, shown.Port ?? 0), id) ?? bans.ofAddress(ip);
+  const hostname = nameClaim?.hostname ?? listing.Hostname;
+  if (hostname) ban ??= bans.ofHost(hostname);
+  return ban ?? bans.ofTexts(shown);
 }

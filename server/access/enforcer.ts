@@ -1,30 +1,42 @@
 import type {Games} from '../model/games.ts';
 import {afterBan, afterGameRules, afterKeyRevoked} from '../model/lifecycle.ts';
 import type {Server} from '../model/server.ts';
+import {readMovedFields} from '../registry/moved-fields.ts';
 import type {Registry} from '../registry/registry.ts';
-import {HAS_GAME, HAS_KEY} from '../registry/rows.ts';
-import type {AccessFiles} from './access-files.ts';
+import {HAS_GAME, HAS_KEY, IS_DESCRIBED_BY_ANSWERS} from '../registry/rows.ts';
+import type {Access} from './access.ts';
 import {banOfServer} from './bans.ts';
+
+/** A server that its answers describe can take a banned name without posting, so these are looked at this often. */
+const RENAMING_SCAN_MS = 3000;
 
 /**
  * Gives a function that applies changed bans, keys and games to the servers that are already listed, since those
- * may not post again for hours. It costs nothing unless a file was read anew.
+ * may not post again for hours. With no ban on a name, it scans nothing unless a key or a ban has changed.
  */
-export function enforcer(files: AccessFiles, registry: Registry, games: Games): () => Promise<void> {
-  let applied: Partial<Pick<AccessFiles, 'whitelist' | 'bans'>> = {};
+export function enforcer(access: Access, registry: Registry, games: Games): () => Promise<void> {
+  let applied: Partial<Pick<Access, 'whitelist' | 'bans'>> = {};
+  let nextScanMs = 0;
   return async () => {
-    const {whitelist, bans} = files;
     // A new epoch may be a restored backup, which holds servers that have been banned or lost their key since.
     const epoch = registry.unvettedEpoch;
     if (epoch !== undefined) applied = {};
-    if (bans !== applied.bans && !bans.isEmpty) {
-      const isBanned = (server: Server): boolean => banOfServer(bans, server) !== undefined;
-      const banned = (await registry.servers('1')).filter(isBanned);
+    // This comes after the epoch was read, so that the moderators' bans are those of that epoch.
+    await access.refresh();
+    const {whitelist, bans} = access;
+    const areNew = bans !== applied.bans;
+    if (areNew ? !bans.isEmpty : bans.hasNamePatterns && performance.now() > nextScanMs) {
+      const whole =
+        areNew && bans.hasNamePatterns ? await readMovedFields(registry.moderationSession) : undefined;
+      const isBanned = (server: Server): boolean =>
+        banOfServer(bans, whole?.(server) ?? server) !== undefined;
+      const banned = (await registry.servers(areNew ? '1' : IS_DESCRIBED_BY_ANSWERS)).filter(isBanned);
       await registry.change(
         banned,
         (server, now) => (isBanned(server) ? afterBan(server, now) : server),
         'banned',
       );
+      nextScanMs = performance.now() + RENAMING_SCAN_MS;
     }
     if (whitelist !== applied.whitelist) {
       const isRevoked = ({keyHash}: Server): boolean => keyHash !== undefined && !whitelist.hasHash(keyHash);

@@ -3,6 +3,8 @@ import Koa, {type Context} from 'koa';
 import type {Logger} from 'pino';
 import {parseJsonBody} from '../../protocol/heartbeat.ts';
 import {Refusal, REFUSAL_STATUS, type RefusalCode} from '../../protocol/reply.ts';
+import {admin} from '../admin/admin.ts';
+import type {AdminParts} from '../admin/routes.ts';
 import type {Histories} from '../history/histories.ts';
 import type {Intake} from '../intake/intake.ts';
 import {failureLog} from '../log.ts';
@@ -29,6 +31,7 @@ interface AppParts {
   histories: Histories;
   health: Health;
   roster: Roster;
+  moderation: AdminParts;
   onHeartbeat: (outcome: RefusalCode | 'success') => void;
 }
 
@@ -41,6 +44,7 @@ export function createApp({
   histories,
   health,
   roster,
+  moderation,
   onHeartbeat,
 }: AppParts): Koa {
   const addresses = new ClientAddresses(settings.server);
@@ -101,6 +105,7 @@ export function createApp({
   app.use(routeBelowGames(games));
   app.use(allowPagePosts(games));
   app.use(router.routes());
+  app.use(admin(moderation, (context) => addresses.of(context.req)));
   app.use((context) => {
     const [route] = router.match(context.path, context.method).path;
     if (!route) return sendFile(context);

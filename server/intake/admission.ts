@@ -6,6 +6,7 @@ import {serverId} from '../../protocol/server-id.ts';
 import {bytesBeforeEscaping} from '../../protocol/text-mesh-pro.ts';
 import {harmless} from '../../protocol/text.ts';
 import type {AccessFiles} from '../access/access-files.ts';
+import {patternOf} from '../access/ban-targets.ts';
 import {type Ban, banOfServer} from '../access/bans.ts';
 import type {CountryOf} from '../access/countries.ts';
 import {endpointOf} from '../model/endpoint.ts';
@@ -189,9 +190,16 @@ function refuseIfGrown(details: string): void {
   throw new Refusal('too_large', message);
 }
 
+/** A pattern is kept secret, since it would tell its offender exactly what to change. */
+function subjectOf({target}: Ban): string {
+  const kind = patternOf(target)?.kind;
+  if (kind === undefined) return target;
+  return kind === 'host' ? "This server's Hostname" : "Something in this server's Name, Description or Tags";
+}
+
 function refuseIfBanned(ban: Ban | undefined): void {
   if (!ban) return;
   const until = ban.until === undefined ? '' : ` until ${ban.until}`;
   const reason = ban.reason ? `: ${harmless(ban.reason.replace(/\s+/g, ' '))}` : '.';
-  throw new Refusal('banned', `${ban.target} is banned from this master${until}${reason}`);
+  throw new Refusal('banned', `${subjectOf(ban)} is banned from this master${until}${reason}`);
 }

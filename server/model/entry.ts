@@ -3,7 +3,7 @@ import {isOverFull} from '../../protocol/fields.ts';
 import {ADDRESS_FIELDS, CHECK_STATUSES, type ListedAddress} from '../../protocol/list.ts';
 import {changedFields} from '../../publisher/change-log.ts';
 import type {Entry} from '../../publisher/feed.ts';
-import {isOfficial, isPublished, type Server} from './server.ts';
+import {isOfficial, isPublished, type Server, shownFields} from './server.ts';
 
 const HIDDEN_FIELDS = [...ADDRESS_FIELDS, 'QueryWebSocketPort', 'Hostname', 'Addresses'] as const;
 const RANKING_FIELDS: string[] = ['ID', ...ADDRESS_FIELDS, 'HideAddress', 'IsOfficial', 'SQPStatus'];
@@ -45,8 +45,7 @@ export function entryOf(best: Server, all: Server[] = []): Entry {
   const {id, listing, check, detailsRevision} = best;
   const entry: Entry = {
     ID: id,
-    ...listing,
-    ...(!listing.KeepCounts && check.liveFields),
+    ...shownFields(best),
     // An answer may not move a server to another game than the one that it was admitted to.
     ...(listing.Game !== undefined && {Game: listing.Game}),
     IsOfficial: isOfficial(best),

@@ -73,13 +73,18 @@ export interface Server {
   keptByAnswersMs: number;
   /** When it left the list, if it is still remembered. */
   hiddenMs?: number | undefined;
+  /** Since when the list has shown the same number of players, if that is more than 0. */
+  playersSinceMs?: number | undefined;
   /** Only an `Unlisted` server has one. */
   joinCode?: string | undefined;
   check: Check;
 }
 
 /** All of a server that does not depend on its past. */
-export type Posted = Omit<Server, 'postedMs' | 'keptByAnswersMs' | 'hiddenMs' | 'joinCode' | 'check'>;
+export type Posted = Omit<
+  Server,
+  'postedMs' | 'keptByAnswersMs' | 'hiddenMs' | 'playersSinceMs' | 'joinCode' | 'check'
+>;
 
 /** A game's part of the list. */
 export interface Quota {
@@ -126,6 +131,11 @@ export function isListed(server: Server | undefined): server is Server {
 /** An `Unlisted` server goes through the same lifecycle as any other, but is in no published file. */
 export function isPublished(server: Server | undefined): server is Server {
   return isListed(server) && !server.listing.Unlisted;
+}
+
+/** Its listing, with what its last answer said in place of the posted values. */
+export function shownFields({listing, check}: Posted & Partial<Server>): Listing {
+  return check?.liveFields && !listing.KeepCounts ? {...listing, ...check.liveFields} : listing;
 }
 
 /** What the checker asks; nothing if the server cannot be asked. */

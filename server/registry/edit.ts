@@ -4,6 +4,7 @@ import type {Transaction} from '../database/session.ts';
 import {visibleChange} from '../model/entry.ts';
 import {extraBytesOf} from '../model/entry-size.ts';
 import {type Circumstances, isChecked} from '../model/lifecycle.ts';
+import {withPlayersSince} from '../model/players-since.ts';
 import {isPublished, type Server} from '../model/server.ts';
 import {saveDepartures} from './departures.ts';
 import {decode, encode, LEFT_GAME, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
@@ -74,7 +75,8 @@ export class Edit {
     const change = this.#changes.get(endpoint) ?? {endpoint};
     if (change.after) this.#count(change.after, -1);
     if (server) this.#count(server, 1);
-    this.#changes.set(endpoint, {...change, after: server, details: details ?? change.details});
+    const after = server && withPlayersSince(change.after, server, this.now.nowMs);
+    this.#changes.set(endpoint, {...change, after, details: details ?? change.details});
   }
 
   /** Applies a rule of the lifecycle to the server at `endpoint`, if there is one. */

@@ -42,6 +42,8 @@ export function registryOptions({server, masters}: Settings): RegistryOptions {
 /** Holds the servers, on MySQL or the embedded store. Any number of registries can share one database. */
 export class Registry {
   readonly members: Members;
+  /** For the tables of moderation, so that they never hold up the list. It connects when it is first used. */
+  readonly moderationSession: Session;
   /** Whether a checker is running and can reach the network. An API keeps this up to date. */
   hasChecker = true;
   readonly #options: RegistryOptions;
@@ -62,6 +64,7 @@ export class Registry {
     this.#rejected = new ExpiringSet(options.timeoutMs);
     this.#writer = new Session(driver, (connection) => prepareSchema(driver, connection));
     this.#reader = new Session(driver, (connection) => prepareSchema(driver, connection));
+    this.moderationSession = new Session(driver, (connection) => prepareSchema(driver, connection));
     this.members = new Members(this.#reader);
   }
 
@@ -81,6 +84,11 @@ export class Registry {
   get unvettedEpoch(): string | undefined {
     const {epoch, vettedEpoch} = this.#lastState ?? {};
     return epoch === vettedEpoch ? undefined : epoch;
+  }
+
+  /** As of the last commit. It changes with the moderators and their bans, and is empty until there is a moderator. */
+  get moderationStamp(): string {
+    return this.#lastState?.moderationStamp ?? '';
   }
 
   /** Whether the database answers, but rejected the latest post. */
@@ -185,7 +193,7 @@ export class Registry {
   async close(): Promise<void> {
     await this.#posts.settled();
     this.#stalls.close();
-    await Promise.all([this.#writer.close(), this.#reader.close()]);
+    await Promise.all([this.#writer.close(), this.#reader.close(), this.moderationSession.close()]);
   }
 
   async #expire(atSweep: Circumstances): Promise<void> {

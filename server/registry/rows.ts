@@ -9,7 +9,7 @@ export const SERVER_COLUMNS = [
   'id', 'site', 'network', 'listing', 'detailsRevision', 'keyHash', 'markedByPrimary', 'lifetime',
   'hiddenMs', 'queryProtocol', 'queryPort', 'targetStep', 'status', 'liveFields',
   'hasSecret', 'keptByAnswersMs', 'primaryEpoch', 'joinCode', 'nameClaim', 'describedByAnswers',
-  'listedBytes', 'movedRevision', 'game',
+  'listedBytes', 'movedRevision', 'game', 'playersSinceMs',
 ] as const satisfies (keyof Row)[];
 
 /** A row of `muster_servers`, joined with its row of `muster_last_posts`. */
@@ -28,6 +28,7 @@ export interface Row {
   lifetime: Lifetime;
   postedMs: number;
   hiddenMs: number;
+  playersSinceMs: number;
   queryProtocol: string;
   queryPort: number;
   targetStep: number;
@@ -57,6 +58,7 @@ export const SELECT_BY_ID = selectServers('id IN (?)', '/*! FORCE INDEX (id) */'
 export const IS_PUBLISHED = "hiddenMs = 0 AND joinCode = ''";
 export const HAS_KEY = "keyHash <> ''";
 export const HAS_GAME = "game <> ''";
+export const IS_DESCRIBED_BY_ANSWERS = 'describedByAnswers = 1 AND hiddenMs = 0';
 export const IS_TRACKED = "lifetime = 'tracked'";
 export const IS_NAMED_OR_TRACKED = `nameClaim <> '' OR ${IS_TRACKED}`;
 export const MAY_GIVE_WAY = `NOT (${IS_TRACKED}) AND (hiddenMs > 0 OR (lifetime IN ('event', 'ended') AND keptByAnswersMs <= ${LONG_MATCH_MS})
@@ -79,6 +81,7 @@ export function encode(server: Server): Row {
     lifetime: server.lifetime,
     postedMs: server.postedMs,
     hiddenMs: server.hiddenMs ?? 0,
+    playersSinceMs: server.playersSinceMs ?? 0,
     queryProtocol: listing.QueryProtocol,
     queryPort: listing.SQPPort ?? 0,
     targetStep: check.targetVersion,
@@ -112,6 +115,7 @@ export function decode(row: Row): Server {
     postedMs: row.postedMs,
     keptByAnswersMs: row.keptByAnswersMs,
     hiddenMs: row.hiddenMs || undefined,
+    playersSinceMs: row.playersSinceMs || undefined,
     joinCode: row.joinCode || undefined,
     nameClaim: row.nameClaim ? (JSON.parse(row.nameClaim) as NameClaim) : undefined,
     isDescribedByAnswers: row.describedByAnswers !== 0,

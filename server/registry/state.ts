@@ -15,6 +15,8 @@ export interface State {
   masters: string;
   vettedEpoch: string;
   salt: string;
+  /** Only `server/admin/audit.ts` writes this, so it is not among `STATE_COLUMNS`. */
+  moderationStamp: string;
   nowMs: number;
 }
 
@@ -34,7 +36,7 @@ export const STATE_COLUMNS = [
 
 /** Every machine goes by the database's clock, so that their own clocks and time zones do not matter. */
 export function selectState(driver: Driver): string {
-  return `SELECT ${STATE_COLUMNS.join()}, ${driver.nowMs} AS nowMs FROM muster_state WHERE one = 1`;
+  return `SELECT ${STATE_COLUMNS.join()}, moderationStamp, ${driver.nowMs} AS nowMs FROM muster_state WHERE one = 1`;
 }
 
 export function onlyState([state]: State[]): State {

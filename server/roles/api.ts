@@ -1,8 +1,10 @@
 import {Counter, Gauge} from 'prom-client';
 import {CHECK_STATUSES} from '../../protocol/list.ts';
 import {AccessFiles} from '../access/access-files.ts';
+import {Access} from '../access/access.ts';
 import {openCountries} from '../access/countries.ts';
 import {enforcer} from '../access/enforcer.ts';
+import {keyUseRecorder} from '../access/key-uses.ts';
 import {createApp} from '../api/app.ts';
 import {Health} from '../api/health.ts';
 import {closeHttpServer, createHttpServer} from '../api/http-server.ts';
@@ -24,6 +26,7 @@ import {Roster} from '../tier/roster.ts';
 import type {RoleContext} from './role.ts';
 
 const ENFORCE_INTERVAL_MS = 250;
+const KEY_USES_INTERVAL_MS = 1000;
 
 export async function startApi(context: RoleContext): Promise<string> {
   const {settings, log, registry, repeat, onStop} = context;
@@ -31,13 +34,14 @@ export async function startApi(context: RoleContext): Promise<string> {
   const files = new AccessFiles(settings.home, log);
   await files.watch(settings.server.whitelistReloadMinutes * 60_000);
   onStop(() => files.close());
+  const access = await Access.open(files, registry);
 
   // Masters that share a key also share their salt, so that they give a server the same ID.
   const salt = settings.masters.key ?? (await registry.salt());
   const games = new Games(settings);
   const admission = new Admission(
     settings.server,
-    files,
+    access,
     await openCountries(settings.server.geoipFile),
     salt,
     games,
@@ -58,6 +62,7 @@ export async function startApi(context: RoleContext): Promise<string> {
     histories: new Histories(historySession),
     health,
     roster,
+    moderation: {access, registry, log},
     onHeartbeat: measure(context, health),
   });
   const server = createHttpServer(app, settings.server);
@@ -72,8 +77,10 @@ export async function startApi(context: RoleContext): Promise<string> {
     if (settings.masters.primary === null) await roster.update();
     return intervalMs;
   });
-  const enforce = enforcer(files, registry, games);
+  const enforce = enforcer(access, registry, games);
   repeat('keys and bans', () => enforce().then(() => ENFORCE_INTERVAL_MS));
+  const recordKeyUses = keyUseRecorder(access, registry.moderationSession);
+  repeat('key uses', () => recordKeyUses().then(() => KEY_USES_INTERVAL_MS));
   const names = new NameWatch(lookups, admission, registry, settings.server.serverTimeoutSeconds * 1000);
   repeat('host names', () => names.step());
   const recorder = new Recorder(historySession, settings.server.serverTimeoutSeconds * 1000);

@@ -3,7 +3,8 @@ import {join} from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import {inRanges, normalizeIP, parseRange} from '../../../protocol/ip.ts';
-import {BanList, normalizeTarget, readBans} from '../../../server/access/bans.ts';
+import {normalizeTarget} from '../../../server/access/ban-targets.ts';
+import {BanList, readBans} from '../../../server/access/bans.ts';
 import {readKeys} from '../../../server/access/whitelist.ts';
 import {scratchDirectory} from '../../helpers/scratch.ts';
 
