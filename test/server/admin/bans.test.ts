@@ -8,14 +8,14 @@ import {shared} from '../../helpers/shared.ts';
 import {until} from '../../helpers/wait.ts';
 
 const moderated = shared(test, async (file) => {
-  const master = await startMaster(file, {roles: ['api', 'publisher']});
+  const master = await startMaster(file, {roles: ['api', 'publisher'], server: {maxListKiBPerIP: 128}});
   return {master, ask: adminClient(master.url, await addModerator(file, master, 'Ada'))};
 });
 const namesOf = ({json}) => json.servers.map(({entry}) => entry.Name).sort();
 
 test('a moderator sees unlisted servers and hidden addresses, and whom a ban would hit', async (t) => {
   const {master, ask} = await moderated();
-  await master.post({Name: 'Secret den', HideAddress: true, Unlisted: true}, {from: '127.20.0.1'});
+  await master.post({Name: 'Secret den', JoinUrl: 'https://play.example/den', HideAddress: true, Unlisted: true}, {from: '127.20.0.1'});
   await master.post({Name: 'Open dén', Port: 7777}, {from: '127.20.0.2'});
   t.like((await ask('GET servers?search=secret+DEN')).json.servers, [
     {address: '127.20.0.1', range: '127.20.0.0/24'},
