@@ -15,13 +15,9 @@ type Suspects = Pick<SuspectGroup, 'suspicion' | 'shared'> & {servers: Server[]}
 /** Servers that are worth a moderator's look. Each sign also has innocent causes, so nothing acts on these. */
 export function findSuspects(all: Server[], nowMs: number): Suspects[] {
   const servers = all.filter((server) => isListed(server) && !isOfficial(server));
-  const nameOf = (server: Server): string => shownFields(server).Name;
-  // Copies are often numbered, as in "Free skins #12".
-  const stemOf = (server: Server): string =>
-    plainReading(nameOf(server).replace(/(?<=\D)[\s#(]*\d+\)?$/, ''));
   const groups: Suspects[] = [
-    ...crowds(servers, stemOf, MANY_OF_ONE_NAME).map(
-      (same): Suspects => ({suspicion: 'same_name', shared: same.map(nameOf)[0], servers: same}),
+    ...crowds(servers, (server) => plainReading(stemOf(server)), MANY_OF_ONE_NAME).map(
+      (same): Suspects => ({suspicion: 'same_name', shared: same.map(stemOf)[0], servers: same}),
     ),
     ...crowds(servers, rangeOf, MANY_IN_ONE_RANGE).map(
       (same): Suspects => ({suspicion: 'same_range', shared: same.map(rangeOf)[0], servers: same}),
@@ -30,6 +26,11 @@ export function findSuspects(all: Server[], nowMs: number): Suspects[] {
     {suspicion: 'unmoving_count', servers: servers.filter((server) => isUnmoving(server, nowMs))},
   ];
   return groups.filter((group) => group.servers.length > 0);
+}
+
+/** A server's name without a number at its end, since fakes are often numbered, as in "Free skins #12". */
+function stemOf(server: Server): string {
+  return shownFields(server).Name.replace(/(?<=[^\d\s#(])[\s#(]*\d+\)?$/, '');
 }
 
 /** The largest groups of servers that share a key. A server with several addresses counts once. */

@@ -118,6 +118,9 @@ for (const [look, options] of Object.entries({
       await openView(tab, view);
       await inspect(text);
     }
+    await buttonOf(tab, 'Ban…').click();
+    await inspect('Ban 5 servers');
+    await buttonOf(tab, 'Close').click();
     await tab.getByRole('button', {name: /#1$/}).click();
     await inspect('Neighbours');
     await buttonOf(tab, 'Range').click();
