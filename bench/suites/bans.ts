@@ -31,7 +31,14 @@ export default async function (run) {
 
 /** The bans are written straight to the database, because the API takes only one a second from a moderator. */
 async function storeBans(run, master) {
-  const rows = Array.from({length: BANS}, (_, index) => [-index, normalizeTarget(targetOf(index)), '', 0, 'bench', 0]);
+  const rows = Array.from({length: BANS}, (_, index) => [
+    -index,
+    normalizeTarget(targetOf(index)),
+    '',
+    0,
+    'bench',
+    0,
+  ]);
   await withDatabase({config: master.config}, (session) =>
     session.query('INSERT INTO muster_bans (id, target, reason, untilMs, moderator, addedMs) VALUES ?', rows),
   );

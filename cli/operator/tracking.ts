@@ -11,6 +11,7 @@ import {quote} from '../../protocol/text.ts';
 import type {QueryTarget} from '../../sdk/query/types.ts';
 import {BanList, BANS_FILE, readBans} from '../../server/access/bans.ts';
 import {openCountries} from '../../server/access/countries.ts';
+import {readStoredBans} from '../../server/access/stored-bans.ts';
 import {Whitelist} from '../../server/access/whitelist.ts';
 import {Admission, type Known} from '../../server/intake/admission.ts';
 import {Intake} from '../../server/intake/intake.ts';
@@ -63,7 +64,11 @@ export async function addTracked(
   settings: Settings,
   {address, endpoint, host, isName, port, game, chooseProtocol}: TrackRequest,
 ): Promise<QueryProtocol> {
-  const access = {whitelist: new Whitelist([]), bans: new BanList(readBans(join(settings.home, BANS_FILE)))};
+  const bans = [
+    ...readBans(join(settings.home, BANS_FILE)),
+    ...(await readStoredBans(registry.moderationSession)),
+  ];
+  const access = {whitelist: new Whitelist([]), bans: new BanList(bans)};
   const countryOf = await openCountries(settings.server.geoipFile);
   const admission = new Admission(
     settings.server,

@@ -15,7 +15,10 @@ const namesOf = ({json}) => json.servers.map(({entry}) => entry.Name).sort();
 
 test('a moderator sees unlisted servers and hidden addresses, and whom a ban would hit', async (t) => {
   const {master, ask} = await moderated();
-  await master.post({Name: 'Secret den', JoinUrl: 'https://play.example/den', HideAddress: true, Unlisted: true}, {from: '127.20.0.1'});
+  await master.post(
+    {Name: 'Secret den', JoinUrl: 'https://play.example/den', HideAddress: true, Unlisted: true},
+    {from: '127.20.0.1'},
+  );
   await master.post({Name: 'Open dén', Port: 7777}, {from: '127.20.0.2'});
   t.like((await ask('GET servers?search=secret+DEN')).json.servers, [
     {address: '127.20.0.1', range: '127.20.0.0/24'},

@@ -7,6 +7,7 @@ import {audited, MAX_AUDIT_ENTRIES, readAudit} from '../../../server/admin/audit
 import {storeBan} from '../../../server/admin/ban-changes.ts';
 import {addModerator} from '../../../server/admin/moderators.ts';
 import {findSuspects} from '../../../server/admin/suspects.ts';
+import {Games} from '../../../server/model/games.ts';
 import {OFFICIAL_KEY, onBothStores} from '../../helpers/registry.ts';
 import {scratchDirectory} from '../../helpers/scratch.ts';
 import {until} from '../../helpers/wait.ts';
@@ -16,10 +17,8 @@ const ADA = {moderator: 'Ada'};
 const HOUR_MS = 3_600_000;
 
 async function enforcing(registry) {
-  return enforcer(
-    await Access.open(new AccessFiles(scratchDirectory(), pino({enabled: false})), registry),
-    registry,
-  );
+  const files = new AccessFiles(scratchDirectory(), pino({enabled: false}));
+  return enforcer(await Access.open(files, registry), registry, new Games({games: []}));
 }
 
 storeTest('a master that has no moderator makes no query for them', async (t, store) => {
