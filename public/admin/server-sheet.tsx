@@ -1,16 +1,18 @@
 import type {JSX} from 'preact';
 import type {AdminServer, ServerSelection} from '../../protocol/admin.ts';
 import {Description} from '../details/description.tsx';
+import {History} from '../details/history.tsx';
 import {Section, SideSheet} from '../details/side-sheet.tsx';
 import {countOf, formatMoment} from '../parts/format.ts';
 import {ServerText} from '../parts/server-text.tsx';
+import {useServerHistory} from '../state/server-history.ts';
 import {serversPath} from './api.ts';
 import {nameTarget} from './name-target.ts';
-import {ServerPast} from './server-past.tsx';
 import {endpointOf, type OnOpen, remarksOn, ServerRows} from './server-rows.tsx';
 import {Problem, useReading} from './use-request.tsx';
 
 const SHOWN_NEIGHBOURS = 30;
+const MASTER = new URL('..', location.href).href.slice(0, -1);
 
 interface Props {
   server: AdminServer;
@@ -22,6 +24,7 @@ interface Props {
 export function ServerSheet({server, onOpen, onBan, onClose}: Props): JSX.Element {
   const {entry, address, range, hostname, key} = server;
   const neighbours = useReading<ServerSelection>(range && serversPath({target: range}, SHOWN_NEIGHBOURS));
+  const history = useServerHistory(MASTER, entry.ID, server.isListed);
   const targets = {
     ID: entry.ID,
     Address: address,
@@ -68,9 +71,7 @@ export function ServerSheet({server, onOpen, onBan, onClose}: Props): JSX.Elemen
           <Description source={entry.Description} />
         </Section>
       )}
-      <Section heading="History">
-        <ServerPast id={entry.ID} />
-      </Section>
+      <History answer={history} />
       <Problem text={neighbours.problem} />
       {neighbours.reply && (
         <Section heading={`Neighbours: ${countOf(neighbours.reply.total, 'server')} in ${range}`}>

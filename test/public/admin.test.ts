@@ -49,6 +49,7 @@ test.serial(
     await tab.getByRole('button', {name: /onerror/}).click();
     const sheet = tab.getByRole('dialog');
     await buttonOf(sheet, 'Harbour').waitFor();
+    await sheet.locator('.history').waitFor();
     t.regex(await sheet.textContent(), /127\.30\.0\.2:7777.*History.*2 servers in 127\.30\.0\.0\/24/);
     await buttonOf(sheet, 'Name').click();
     await buttonOf(sheet, 'Ban 1 server').waitFor();
