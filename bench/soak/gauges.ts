@@ -3,7 +3,8 @@ import {join} from 'node:path';
 import {request} from '../../test/helpers/http.ts';
 
 const MB = 2 ** 20;
-const TABLES = ['servers', 'last_posts', 'details', 'feed', 'members', 'samples'];
+/** The tables of the servers' history are left out, since they grow for a month by design, up to their limits. */
+const TABLES = ['servers', 'last_posts', 'details', 'change_budgets', 'feed', 'members', 'samples'];
 
 // Each reading is [name, value, slack]. Growth up to the slack, such as one allocator block, is not a leak.
 

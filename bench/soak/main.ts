@@ -12,6 +12,7 @@ import {startLiveFleet} from '../live-fleet.ts';
 import {markdownTable} from '../markdown-table.ts';
 import {withTeardown} from '../teardown.ts';
 import {COLLECTING_GARBAGE, readDirectory, readRole, readTables} from './gauges.ts';
+import {LOBBY_GAME, startLobbies} from './lobbies.ts';
 
 const SAMPLES = 200;
 const PARTS = 5;
@@ -44,7 +45,12 @@ async function soak(t) {
   const metrics = {};
   for (const role of ROLES) metrics[role] = await freePort();
   const server = {port: await freePort(), heartbeatRatePerSecond: 5, heartbeatBurst: 20};
-  const master = await prepareMaster(t, {server, database: {url}, metrics});
+  const master = await prepareMaster(t, {
+    server,
+    database: {url},
+    metrics,
+    [`game ${LOBBY_GAME}`]: {title: 'Lobbies'},
+  });
   await Promise.all([
     ...ROLES.map((role) => master.start(role, {env: COLLECTING_GARBAGE})),
     master.startNginx(),
@@ -57,6 +63,7 @@ async function soak(t) {
     changeChance: 0.3,
     endChance: 0.05,
   });
+  startLobbies(t, master.url);
   console.log(`${values.servers} servers for ${values.minutes} minutes, seed ${values.seed}`);
 
   const series = new Map();
