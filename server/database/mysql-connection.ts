@@ -33,6 +33,8 @@ export class MysqlConnection implements Connection {
       stream: Object.assign(this.socket, {_host: host}),
       connectTimeout: 0,
       multipleStatements: true,
+      // Each statement is filled in before they are joined, and the whole must not be searched for placeholders again.
+      queryFormat: (sql: string) => sql,
       flags: ['-LOCAL_FILES'],
     });
     this.#client.on('error', () => this.close());

@@ -10,7 +10,7 @@ import {CUT_OFF_KINDS, findCheckers} from '../registry/checkers.ts';
 import {keepPresence} from './presence.ts';
 import type {RoleContext} from './role.ts';
 
-const FOLLOW_INTERVAL_MS = 100;
+const FOLLOW_INTERVAL_MS = 250;
 
 export async function startChecker(context: RoleContext): Promise<undefined> {
   const {name, settings, registry, metrics, repeat, onStop} = context;
