@@ -18,8 +18,6 @@ export const DEPARTURE_REASONS = [
   'displaced',
   /** A server with another ID took over its address and port. */
   'replaced',
-  /** On a second-tier master: the primary no longer lists it. */
-  'left_primary',
 ] as const;
 export type DepartureReason = (typeof DEPARTURE_REASONS)[number];
 

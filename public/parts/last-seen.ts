@@ -10,7 +10,6 @@ const REASONS = new Map<string | undefined, string>(
     not_allowed: 'The master no longer accepts its key or its game.',
     displaced: 'It had to make room for another server.',
     replaced: 'Another server took over its address.',
-    left_primary: 'The primary master no longer lists it.',
   } satisfies Record<DepartureReason, string>),
 );
 

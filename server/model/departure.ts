@@ -40,9 +40,13 @@ export function departuresIn(transitions: Transition[], nowMs: number): Departur
   });
 }
 
-/** The server, if it has just asked for privacy or leaves as Unlisted. Its public past would give it away. */
-export function mustBeForgotten({before, after}: Transition): Server | undefined {
-  if (!after) return before?.listing.Unlisted ? before : undefined;
+/**
+ * The server, if it has just asked for privacy or leaves as Unlisted. Its public past would give it away. A copy
+ * that the primary drops may have done the same there, and nothing in the primary's list tells.
+ */
+export function mustBeForgotten({before, after, reason}: Transition): Server | undefined {
+  const isDroppedByPrimary = before?.lifetime === 'copy' && reason === undefined;
+  if (!after) return before?.listing.Unlisted || isDroppedByPrimary ? before : undefined;
   const isNew = (field: 'Unlisted' | 'HideAddress'): boolean =>
     Boolean(after.listing[field]) && !(before?.listing[field] && before.id === after.id);
   return isNew('Unlisted') || isNew('HideAddress') ? after : undefined;
@@ -52,8 +56,7 @@ function apparentReason(before: Server, after: Server | undefined): DepartureRea
   if (after && after.id !== before.id) return 'replaced';
   if (before.lifetime === 'leaving') return 'shutdown';
   if (before.lifetime === 'tracked') return 'not_allowed';
-  if (after) return 'stopped_answering';
-  return before.lifetime === 'copy' ? 'left_primary' : 'timed_out';
+  return after ? 'stopped_answering' : 'timed_out';
 }
 
 /** The Details go with the listing, and an entry that is too long loses its longest fields. */

@@ -93,6 +93,21 @@ test.serial('an unlisted server is found by its code alone, and keeps it while i
   t.not((await primary.post(status)).json.joinCode, joinCode);
 });
 
+test.serial('a server that turns private leaves no status on either master', async (t) => {
+  const {primary, second} = await sharedMasters();
+  for (const [Port, privacy] of [
+    [21, {Unlisted: true}],
+    [22, lobby],
+  ]) {
+    const status = {Name: `public ${Port}`, Port, QueryProtocol: 'none'};
+    await primary.post(status);
+    const {ID} = await named(second, status.Name);
+    await primary.post({...status, ...privacy});
+    await second.listed((servers) => servers.every((server) => server.ID !== ID));
+    for (const master of [primary, second]) t.is((await master.get(`/status/${ID}.json`)).status, 404);
+  }
+});
+
 test.serial('wrong codes are limited, and right ones are not', async (t) => {
   const {second} = await sharedMasters();
   const {joinCode} = (await second.post({...lobby, Name: 'party', Unlisted: true})).json;
