@@ -1,6 +1,6 @@
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
 import type {ShutdownHeartbeat, StatusHeartbeat} from '../../protocol/heartbeat.ts';
-import {inRanges, networkOf, siteOf, specialRange} from '../../protocol/ip.ts';
+import {inRanges, networkOf, normalizeIP, siteOf, specialRange} from '../../protocol/ip.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {serverId} from '../../protocol/server-id.ts';
 import {bytesBeforeEscaping} from '../../protocol/text-mesh-pro.ts';
@@ -104,6 +104,7 @@ export class Admission {
     const isCopy = known.lifetime === 'copy';
     // A copy must hold whatever its primary publishes, and an older one sets no such limit.
     if (details !== undefined && !isCopy) refuseIfGrown(details);
+    if (ip && fields.HideAddress) refuseIfGivenAway(ip, fields.JoinUrl);
     const listing = {
       IP: ip,
       ...fields,
@@ -180,6 +181,16 @@ function claimOf(ip: string, heartbeat: StatusHeartbeat, senderCountry?: string)
     ownerId: serverId(endpointOf(ip, {port: heartbeat.port}), heartbeat.secret),
     senderCountry,
   };
+}
+
+/** A private address gives nobody away, and on a developer's machine the relay has the same one as the host. */
+function refuseIfGivenAway(ip: string, joinUrl = ''): void {
+  const written = joinUrl.match(/\d+\.\d+\.\d+\.\d+|(?<=\[)[\da-f:]+(?=])/gi) ?? [];
+  if (!written.some((text) => normalizeIP(text) === ip) || specialRange(ip)) return;
+  throw new Refusal(
+    'invalid_field',
+    "JoinUrl holds the address that HideAddress should hide. Give a relay's URL, or leave HideAddress out.",
+  );
 }
 
 /** JSON.stringify writes 9e20 in full, so what is published can be several times what was posted. */
