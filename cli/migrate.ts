@@ -7,7 +7,7 @@ import {prepareSchema} from '../server/registry/schema.ts';
 import {loadSettings, type SettingsSource} from '../server/settings/load.ts';
 import {existingDatabase} from './operator/database.ts';
 
-export interface MigrateOptions extends SettingsSource {
+interface MigrateOptions extends SettingsSource {
   user?: string;
   socket?: string;
 }

@@ -33,7 +33,7 @@ interface ValueTypes {
 }
 
 /** The object that a table of fields describes, with every field optional. */
-export type ValuesOf<Table> = {-readonly [Name in keyof Table]?: ValueOf<Table[Name]>};
+type ValuesOf<Table> = {-readonly [Name in keyof Table]?: ValueOf<Table[Name]>};
 
 export const MAX_HEARTBEAT_BYTES = 16 * 1024;
 export const MAX_CUSTOM_BYTES = 1024;

@@ -37,7 +37,7 @@ export interface ShutdownHeartbeat extends Place {
 
 export type Heartbeat = StatusHeartbeat | ShutdownHeartbeat;
 
-export interface HeartbeatOptions {
+interface HeartbeatOptions {
   /** Mends display text that would be refused, and says so in a `text_mended` warning. */
   mend?: boolean;
 }

@@ -7,7 +7,7 @@ import {postAll, poster} from './posting.ts';
 import {startGameServers} from './programs.ts';
 
 export const STORES = ['MariaDB', 'embedded'];
-export const ALL_ROLES = ['api', 'publisher', 'checker'];
+const ALL_ROLES = ['api', 'publisher', 'checker'];
 /** The number of servers that the performance targets refer to. */
 export const USUAL_SIZE = 10_000;
 

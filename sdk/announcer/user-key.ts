@@ -7,7 +7,7 @@ import {messageOf} from '../../common/errors.ts';
 
 const KEY_BYTES = 32;
 
-export interface UserKey {
+interface UserKey {
   key: string;
   /** Why the key could not be saved, and so lasts only for this run. */
   problem?: string;

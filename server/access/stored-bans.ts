@@ -3,7 +3,7 @@ import type {Session} from '../database/session.ts';
 import type {Ban} from './bans.ts';
 
 /** A moderator's ban, which the database holds. */
-export interface StoredBan extends Ban {
+interface StoredBan extends Ban {
   id: number;
   moderator: string;
   addedAt: string;

@@ -7,7 +7,7 @@ export const MAX_AUDIT_ENTRIES = 100_000;
 
 /** Who acts. Both members are absent for the operator. */
 export type Actor = Pick<AuditEntry, 'moderator' | 'address'>;
-export type Deed = Omit<AuditEntry, 'id' | 'at' | keyof Actor>;
+type Deed = Omit<AuditEntry, 'id' | 'at' | keyof Actor>;
 
 /** Makes a change under the database's one lock. `id` and `nowMs` are those of its entry in the log. */
 type Change = (transaction: Transaction, id: number, nowMs: number) => Promise<Deed> | Deed;

@@ -17,7 +17,7 @@ const MAX_BURST = 768;
 /** A server that may have shut down is asked this often, since it can go on answering for a moment. */
 const ASK_LEAVING_EVERY_MS = 1000;
 
-export interface CheckResult {
+interface CheckResult {
   endpoint: string;
   check: Check;
 }

@@ -3,7 +3,7 @@ import {MusterError} from '../../common/errors.ts';
 import {quote} from '../../protocol/text.ts';
 
 /** MySQL's own names for how far a connection is protected. */
-export type TlsMode = 'DISABLED' | 'PREFERRED' | 'REQUIRED' | 'VERIFY_CA' | 'VERIFY_IDENTITY';
+type TlsMode = 'DISABLED' | 'PREFERRED' | 'REQUIRED' | 'VERIFY_CA' | 'VERIFY_IDENTITY';
 
 /** What `[DATABASE] url` says. */
 export interface MysqlTarget {

@@ -13,11 +13,11 @@ export interface Slot extends SlotUse {
   id: string;
   /** When its present stay on the list began, or 0 while it is away. */
   arrivedMs: number;
-  /** The length of its earlier stays together. */
+  /** The length of its earlier periods on the list together. */
   listedMs: number;
 }
 
-export interface Sighting {
+export interface Observation {
   endpoint: string;
   status: CheckStatus;
   players: number;
@@ -30,7 +30,7 @@ export type Gone = Pick<Departure, 'id' | 'endpoint' | 'goneMs' | 'reason'>;
 /** The list and the stored history at one moment. The maps are by ID. */
 export interface Survey {
   startMs: number;
-  listed: Map<string, Sighting>;
+  listed: Map<string, Observation>;
   departures: Map<string, Gone>;
   slots: Slot[];
   /** The IP families that some checker can reach. */
@@ -61,13 +61,13 @@ export function takeSample(survey: Survey, spareSlots: number): Sample {
     forgotten: survey.slots.map(({id}) => id).filter((id) => !keptIds.has(id)),
   };
   for (const slot of [...kept, ...added]) {
-    const sighting = listed.get(slot.id);
+    const observation = listed.get(slot.id);
     const departure = departures.get(slot.id);
-    if (sighting) {
+    if (observation) {
       if (slot.arrivedMs === 0) sample.changedSlots.push({...slot, arrivedMs: startMs});
-      if (sighting.status === 'pending' || !isChecked(sighting.endpoint)) continue;
-      const online = Number(sighting.status === 'online');
-      sample.readings.set(slot.slot, {watched: 1, online, peakPlayers: online * sighting.players});
+      if (observation.status === 'pending' || !isChecked(observation.endpoint)) continue;
+      const online = Number(observation.status === 'online');
+      sample.readings.set(slot.slot, {watched: 1, online, peakPlayers: online * observation.players});
     } else if (departure && !isExcused(departure)) {
       if (slot.arrivedMs !== 0)
         sample.changedSlots.push({...slot, arrivedMs: 0, listedMs: timeListed(slot, departure)});
@@ -108,7 +108,7 @@ function timeListed({arrivedMs, listedMs}: Slot, {goneMs}: Gone): number {
 
 /**
  * Since when heartbeats of each IP family seem not to reach the master, as when its proxy or its uplink is down. The
- * sign is that most networks timed out together. Their stays are then left open, so later samples find the same.
+ * sign is that most networks timed out together. Their periods on the list are then left open, so later samples find the same.
  */
 function findCutOffTimes({startMs, listed, departures, slots}: Survey): Map<Family, number> {
   const silent = slots.flatMap(({id, arrivedMs}) => {

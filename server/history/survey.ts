@@ -3,7 +3,7 @@ import type {Transaction} from '../database/session.ts';
 import {entryOf, shownServers} from '../model/entry.ts';
 import {isPublished} from '../model/server.ts';
 import {decode, type Row, SELECT_BY_ID} from '../registry/rows.ts';
-import type {Gone, Sighting, Slot, Survey} from './sample.ts';
+import type {Gone, Observation, Slot, Survey} from './sample.ts';
 
 const IDS_PER_PAGE = 500;
 
@@ -14,7 +14,7 @@ export async function readSurvey(transaction: Transaction): Promise<Omit<Survey,
     ['SELECT id, endpoint, goneMs, reason FROM muster_departures'],
     ['SELECT id, slot, sinceMs, arrivedMs, listedMs FROM muster_slots'],
   );
-  const listed = new Map<string, Sighting>();
+  const listed = new Map<string, Observation>();
   for (let start = 0; start < servers.length; start += IDS_PER_PAGE) {
     const ids = servers.slice(start, start + IDS_PER_PAGE).map(({id}) => id);
     const page = (await transaction.read<Row>(SELECT_BY_ID, ids)).map(decode).filter(isPublished);

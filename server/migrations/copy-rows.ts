@@ -2,7 +2,7 @@ import type {Migration} from './migrations.ts';
 import type {Tables} from './stored-schema.ts';
 
 /** A table or a subquery, as it stands after FROM. */
-export interface RowSource {
+interface RowSource {
   sql: string;
   columns: string[];
 }

@@ -1,5 +1,5 @@
 /** How the rows of one table are made from the tables of the version before. */
-export interface TableChange {
+interface TableChange {
   /** The table that holds the rows. Default: the table of the same name. */
   from?: string;
   /** For each column that is new or changes its content, an expression that MySQL and SQLite both read. */

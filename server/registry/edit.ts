@@ -10,7 +10,7 @@ import {saveDepartures} from './departures.ts';
 import {decode, encode, LEFT_GAME, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
 import {onlyState, selectState, type State, STATE_COLUMNS} from './state.ts';
 
-export type LifecycleSettings = Omit<Circumstances, 'nowMs' | 'nextVersion'>;
+type LifecycleSettings = Omit<Circumstances, 'nowMs' | 'nextVersion'>;
 
 /** One endpoint, as it is stored and as the edit has it now. */
 interface Change {

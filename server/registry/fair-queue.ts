@@ -4,34 +4,34 @@ const MAX_QUEUE = {items: 10_000, characters: 16 * 2 ** 20};
 
 export interface Queued {
   characters: number;
-  /** Lanes take turns, so a long one delays only itself. */
-  lane: string;
-  /** Items with the same key keep their order, even if they ask for different lanes. */
+  /** Flows take turns, so a long one delays only itself. */
+  flow: string;
+  /** Items with the same key keep their order, even if they ask for different flows. */
   key: string;
 }
 
-interface Lane<Item> {
+interface Flow<Item> {
   name: string;
   items: Item[];
   characters: number;
 }
 
-/** A bounded queue whose lanes share its room and each batch equally. */
+/** A bounded queue whose flows share its room and each batch equally. */
 export class FairQueue<Item extends Queued> {
   length = 0;
-  readonly #lanes = new Map<string, Lane<Item>>();
-  readonly #newestByKey = new Map<string, {item: Item; lane: Lane<Item>}>();
+  readonly #flows = new Map<string, Flow<Item>>();
+  readonly #newestByKey = new Map<string, {item: Item; flow: Flow<Item>}>();
 
   /** Gives whether there was room. */
   push(item: Item): boolean {
-    const lane = this.#newestByKey.get(item.key)?.lane ??
-      this.#lanes.get(item.lane) ?? {name: item.lane, items: [], characters: 0};
-    const {size} = this.#lanes.set(lane.name, lane);
-    if (lane.items.length >= MAX_QUEUE.items / size || lane.characters > MAX_QUEUE.characters / size)
+    const flow = this.#newestByKey.get(item.key)?.flow ??
+      this.#flows.get(item.flow) ?? {name: item.flow, items: [], characters: 0};
+    const {size} = this.#flows.set(flow.name, flow);
+    if (flow.items.length >= MAX_QUEUE.items / size || flow.characters > MAX_QUEUE.characters / size)
       return false;
-    lane.items.push(item);
-    lane.characters += item.characters;
-    this.#newestByKey.set(item.key, {item, lane});
+    flow.items.push(item);
+    flow.characters += item.characters;
+    this.#newestByKey.set(item.key, {item, flow});
     this.length++;
     return true;
   }
@@ -48,14 +48,14 @@ export class FairQueue<Item extends Queued> {
     return batch;
   }
 
-  /** Takes the oldest item of the first lane, and sends that lane to the back. */
+  /** Takes the oldest item of the first flow, and sends that flow to the back. */
   #shift(): Item | undefined {
-    const [lane] = this.#lanes.values();
-    const item = lane?.items.shift();
-    if (!lane || !item) return undefined;
-    lane.characters -= item.characters;
-    this.#lanes.delete(lane.name);
-    if (lane.items.length > 0) this.#lanes.set(lane.name, lane);
+    const [flow] = this.#flows.values();
+    const item = flow?.items.shift();
+    if (!flow || !item) return undefined;
+    flow.characters -= item.characters;
+    this.#flows.delete(flow.name);
+    if (flow.items.length > 0) this.#flows.set(flow.name, flow);
     if (this.#newestByKey.get(item.key)?.item === item) this.#newestByKey.delete(item.key);
     this.length--;
     return item;

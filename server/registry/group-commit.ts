@@ -21,10 +21,10 @@ export class GroupCommit<Item, Result> {
   }
 
   /** Resolves after the commit. Rejects at once when the queue is full, or while a failing database is retried. */
-  async submit(item: Item, characters: number, lane = '', key = ''): Promise<Result> {
+  async submit(item: Item, characters: number, flow = '', key = ''): Promise<Result> {
     const result = new Promise<Result>((resolve, reject) => {
       const isRetrying = this.#isFailing && this.#draining;
-      if (isRetrying || !this.#queue.push({item, characters, lane, key, resolve, reject}))
+      if (isRetrying || !this.#queue.push({item, characters, flow, key, resolve, reject}))
         return reject(new MusterError('backlog', 'the database is not keeping up'));
       this.#draining ??= this.#drain();
     });

@@ -29,7 +29,7 @@ const SERVERS_PER_EDIT = 500;
 const DISTRUST_AFTER_REJECTION_MS = 10_000;
 const REMEMBER_EVICTIONS_MS = 10 * 60_000;
 
-export interface RegistryOptions extends BudgetSettings {
+interface RegistryOptions extends BudgetSettings {
   timeoutMs: number;
   isSecondTier: boolean;
   onCommit?: (seconds: number) => void;
@@ -99,10 +99,10 @@ export class Registry {
   /** Resolves after the commit. */
   async post(post: Post): Promise<Outcome> {
     try {
-      // Each game has a lane, so that its posts do not wait behind another's flood. A shutdown names no game.
-      const [bytes, lane] =
+      // Each game has a flow, so that its posts do not wait behind another's flood. A shutdown names no game.
+      const [bytes, flow] =
         'shutdown' in post ? [0, 'shutdowns'] : [post.bytes, unitOfGame(post.server.game)];
-      return await this.#posts.submit(post, bytes, lane, endpointOfPost(post));
+      return await this.#posts.submit(post, bytes, flow, endpointOfPost(post));
     } catch (error) {
       if (codeOf(error) !== 'database_rejected') this.#mayHaveMissedHeartbeats = true;
       throw error;

@@ -15,7 +15,7 @@ export interface Kind<Value> {
   isSecret?: boolean;
 }
 
-export interface HostPort {
+interface HostPort {
   host: string;
   port: number;
 }

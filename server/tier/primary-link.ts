@@ -9,7 +9,7 @@ import {signAnnouncement} from './announcement.ts';
 
 const REQUEST_TIMEOUT_MS = 3000;
 
-export interface LinkSettings {
+interface LinkSettings {
   primary: string;
   key: string;
   publicUrl: string;

@@ -53,7 +53,7 @@ test("a game that uses up the list's bytes leaves another its descriptions", asy
   t.like(await post('kart', 1, 201), {kind: 'listed', shortfall: undefined});
 });
 
-test("a flood fills only its own lane of the commit queue, and a server's posts keep their order", async (t) => {
+test("a flood fills only its own flow of the commit queue, and a server's posts keep their order", async (t) => {
   const batches = [];
   const group = new GroupCommit(async (items) => (batches.push(items), items));
   const submitFlood = (index) => group.submit(index, 1, 'flood', `${index}`);
