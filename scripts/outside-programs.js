@@ -1,4 +1,4 @@
-// The programs that are too heavy for `npm test`, and that Debian's stable release lacks.
+// The programs that are too heavy for `npm test`, or that Debian's stable release lacks.
 import {spawnSync} from 'node:child_process';
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
@@ -8,7 +8,7 @@ import {findProgram} from './find-program.js';
 export const SID = '/var/cache/muster/sid';
 
 /**
- * `version` must match what `--version` prints, for a program on PATH to count. `path` is where `debianPackage` puts
+ * `version`, if given, must match what `--version` prints, for a program on PATH to count. `path` is where `debianPackage` puts
  * the program, and `args` tell it that its other files are below SID too.
  */
 export const OUTSIDE_PROGRAMS = {
@@ -18,13 +18,26 @@ export const OUTSIDE_PROGRAMS = {
     path: 'usr/sbin/mysqld',
   },
   godot: {version: /^4\./m, debianPackage: 'godot', path: 'usr/bin/godot'},
+  quakestat: {debianPackage: 'qstat', path: 'usr/bin/quakestat', args: ['-cfg', join(SID, 'etc/qstat.cfg')]},
+  // This has no `version`, since it starts a game server whatever its arguments are.
+  'openarena-server': {
+    debianPackage: 'openarena-server',
+    path: 'usr/lib/ioquake3/ioq3ded',
+    args: Object.entries({
+      fs_basepath: join(SID, 'usr/lib/openarena-server'),
+      com_basegame: 'baseoa',
+      com_protocol: '71',
+      com_legacyprotocol: '71',
+    }).flatMap((setting) => ['+set', ...setting]),
+  },
 };
 
 /** The command line that starts a program, to which its own arguments can be added. Nothing if it is missing. */
 export function findOutsideProgram(name) {
   const {version, path, args = []} = OUTSIDE_PROGRAMS[name];
   const onPath = findProgram(name);
-  if (onPath && version.test(spawnSync(onPath, ['--version'], {encoding: 'utf8'}).stdout)) return [onPath];
+  if (onPath && (!version || version.test(spawnSync(onPath, ['--version'], {encoding: 'utf8'}).stdout)))
+    return [onPath];
   if (!existsSync(join(SID, path))) return undefined;
   // Started by sid's own loader, a program needs no root and no chroot, and sees this machine's files.
   const [triplet, loader] =

@@ -10,6 +10,7 @@ import {fuzzBBCode, fuzzHeartbeat, fuzzMending} from './heartbeats.ts';
 import {fuzzChanges, fuzzList} from './lists.ts';
 import {makeMutator} from './mutate.ts';
 import {fuzzOtherGame} from './other-games.ts';
+import {fuzzQuake3Master} from './quake3-master.ts';
 import {fuzzClient, fuzzHost} from './queries.ts';
 
 /** Slowness is judged by processor time, so that a busy machine causes no false findings. */
@@ -32,6 +33,7 @@ const TARGETS = {
   'quake3-client': fuzzOtherGame('quake3'),
   'minecraft-client': fuzzOtherGame('minecraft'),
   'bedrock-client': fuzzOtherGame('bedrock'),
+  'quake3-master': fuzzQuake3Master,
   list: fuzzList,
   changes: fuzzChanges,
 };

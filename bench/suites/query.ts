@@ -9,9 +9,8 @@ import {PING} from '../../protocol/ping.ts';
 import * as sqp from '../../protocol/sqp/packet.ts';
 import {QueryClient} from '../../sdk/query/client.ts';
 import {start} from '../../test/helpers/process.ts';
-import {percentile} from '../figures.ts';
+import {alternate, median} from '../rig/rounds.ts';
 
-const ROUNDS = 5;
 const ROUND_MS = 600;
 const CLIENT_SOCKETS = 8;
 const IN_FLIGHT_PER_SOCKET = 8;
@@ -112,22 +111,6 @@ async function startServers(run, kind, count) {
   const script = fileURLToPath(new URL('../rig/query-servers.ts', import.meta.url));
   const program = start(run, process.execPath, [...process.execArgv, script, kind, String(count)]);
   return JSON.parse((await program.printed(/^\[.*\]$/m))[0]);
-}
-
-/** Runs the clients in alternating rounds, so that they meet the same load. The first round is a warm-up. */
-async function alternate(...contestants) {
-  const figures = contestants.map(() => []);
-  for (let round = 0; round <= ROUNDS; round++) {
-    for (const [index, measureOnce] of contestants.entries()) figures[index].push(await measureOnce());
-  }
-  return figures.map((rounds) => rounds.slice(1));
-}
-
-function median(rounds, figure) {
-  return percentile(
-    rounds.map((round) => round[figure]),
-    0.5,
-  );
 }
 
 async function repliesPerSecond(port, [opening, toQuery]) {

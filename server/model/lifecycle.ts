@@ -18,6 +18,8 @@ const KEPT_BY_ANSWERS_MS: Record<Lifetime, number> = {
   timed: 0,
   event: DAY_MS,
   ended: DAY_MS,
+  // Such a server posts every five minutes, and two heartbeats in a row may be lost.
+  challenged: 16 * 60_000,
   copy: 36_500 * DAY_MS,
   tracked: 0,
   leaving: 0,
@@ -55,6 +57,7 @@ export function afterPost(
 ): Server {
   const isSameId = server?.id === post.id;
   const isCopy = post.lifetime === 'copy';
+  if (post.lifetime === 'challenged' && isListed(server) && postsOverHttp(server)) return server;
   if (isCopy && server && outranksCopy(server)) {
     // The server's own post wins, but only the primary has seen its key.
     return {...server, isOfficialOnPrimary: isSameId && post.isOfficialOnPrimary};
@@ -77,8 +80,14 @@ function checkAfterPost(
   const isAskedAsBefore = server && server.lifetime !== 'stopped' && hasSameTarget(server, post);
   if (!isAskedAsBefore || (!canBeAsked(post) && server.check.status !== assumed))
     return {targetVersion: now.nextVersion, status: canBeAsked(post) ? 'pending' : assumed};
-  // With no checker to renew them, the counts of the last answer are older than those just posted.
-  return now.hasChecker || !server.check.liveFields ? server.check : {...server.check, liveFields: undefined};
+  // The last answer is older than the post. It stays only if a checker renews it, and the post is no answer itself.
+  const keepsAnswer = now.hasChecker && post.lifetime !== 'challenged';
+  return keepsAnswer || !server.check.liveFields ? server.check : {...server.check, liveFields: undefined};
+}
+
+/** Anyone can have a server challenged, which must not undo its own key, `Unlisted` or `HideAddress`. */
+function postsOverHttp({lifetime}: Server): boolean {
+  return ['timed', 'event', 'ended'].includes(lifetime);
 }
 
 function keptByAnswersMs(server: Posted): number {

@@ -15,6 +15,8 @@ export type Lifetime =
   | 'event'
   /** Its last post was `mapEnd`. */
   | 'ended'
+  /** It answered the challenge of the Quake 3 master protocol. */
+  | 'challenged'
   /** It was taken from the primary's list. */
   | 'copy'
   /** The operator added it with `muster track`. */

@@ -86,6 +86,8 @@ export async function startApi(context: RoleContext): Promise<string> {
   const recorder = new Recorder(historySession, settings.server.serverTimeoutSeconds * 1000);
   repeat('history', () => recorder.turn().then(() => RECORD_INTERVAL_MS), RECORD_INTERVAL_MS);
   followPrimary(context, intake, intervalMs);
+  if (settings.quake3.listen)
+    await (await import('../quake3/start.ts')).startQuake3(context, settings.quake3.listen, intake);
   return url;
 }
 

@@ -116,6 +116,14 @@ export const DEFINITIONS = {
     workerConnections: setting(whole(32, 10_000_000), '768',
       'The worker_connections of nginx.conf. Requests to the API get a share of them, and the rest stay free for readers.'),
   },
+  quake3: {
+    listen: setting(optional(hostPort('0.0.0.0')), '',
+      'Where the API takes the Quake 3 master protocol over UDP, such as 0.0.0.0:27950. Empty means nowhere.'),
+    networkBytesPerSecond: setting(whole(1, 10 ** 12), '4000',
+      "Bytes of server lists that one IPv4 /24 or IPv6 /56 is sent. It may use 16 seconds' worth at once."),
+    totalBytesPerSecond: setting(whole(1, 10 ** 12), '500000',
+      'Bytes of server lists that one API sends in all.'),
+  },
   metrics: {
     api: setting(metricsAddress, '', "Where the API serves Prometheus metrics. Empty means nowhere."),
     publisher: setting(metricsAddress, '', 'The same for the publisher.'),

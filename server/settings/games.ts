@@ -16,7 +16,11 @@ export function completeGame(name: string, section: GameSection, web: Settings['
   };
 }
 
-export function checkGames({games, server}: Settings): void {
+export function checkGames({games, server, quake3: {listen}}: Settings): void {
+  if (listen && games.every(({quake3}) => quake3.length === 0))
+    throw badSetting(
+      '[QUAKE3] listen is set, but no [GAME name] section has a quake3 key, so nothing could use it',
+    );
   if (!server.otherGames && games.length === 0)
     throw badSetting(
       '[SERVER] otherGames is false and there is no [GAME name] section, so nothing could be listed',
