@@ -107,7 +107,7 @@ CREATE TABLE IF NOT EXISTS muster_audit (
   id BIGINT NOT NULL PRIMARY KEY,
   atMs BIGINT NOT NULL,
   -- Who did what, as JSON.
-  deed TEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL
+  facts TEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;
 
 -- When each whitelisted key was last posted, to the minute.
@@ -153,7 +153,7 @@ CREATE TABLE IF NOT EXISTS muster_slots (
   id VARCHAR(16) NOT NULL PRIMARY KEY,
   slot INT NOT NULL,
   sinceMs BIGINT NOT NULL,
-  -- When its present stay on the list began, or 0 while it is away, and the length of its earlier stays.
+  -- When its present period on the list began, or 0 while it is away, and the length of its earlier ones.
   arrivedMs BIGINT NOT NULL,
   listedMs BIGINT NOT NULL
 ) /*! ENGINE=InnoDB DEFAULT CHARSET=ascii COLLATE=ascii_bin */;

@@ -51,7 +51,7 @@ function AuditRow({entry}: {entry: AuditEntry}): JSX.Element {
   return (
     <li>
       <div class="subject">
-        <p class="deed">
+        <p class="audit-action">
           {moderator ? (
             <b>
               <bdi>{moderator}</bdi>

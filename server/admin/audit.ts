@@ -7,10 +7,10 @@ export const MAX_AUDIT_ENTRIES = 100_000;
 
 /** Who acts. Both members are absent for the operator. */
 export type Actor = Pick<AuditEntry, 'moderator' | 'address'>;
-type Deed = Omit<AuditEntry, 'id' | 'at' | keyof Actor>;
+type AuditFacts = Omit<AuditEntry, 'id' | 'at' | keyof Actor>;
 
 /** Makes a change under the database's one lock. `id` and `nowMs` are those of its entry in the log. */
-type Change = (transaction: Transaction, id: number, nowMs: number) => Promise<Deed> | Deed;
+type Change = (transaction: Transaction, id: number, nowMs: number) => Promise<AuditFacts> | AuditFacts;
 
 /** Commits a change together with its entry in the audit log, so that neither exists without the other. */
 export function audited(session: Session, actor: Actor, change: Change): Promise<AuditEntry> {
@@ -21,26 +21,30 @@ export function audited(session: Session, actor: Actor, change: Change): Promise
       ['SELECT id FROM muster_audit ORDER BY id DESC LIMIT 1'],
     );
     const [id, nowMs] = [(last?.id ?? 0) + 1, state?.nowMs ?? 0];
-    const deed = {...actor, ...(await change(transaction, id, nowMs))};
-    transaction.write('INSERT INTO muster_audit (id, atMs, deed) VALUES ?', [
-      [id, nowMs, JSON.stringify(deed)],
+    const facts = {...actor, ...(await change(transaction, id, nowMs))};
+    transaction.write('INSERT INTO muster_audit (id, atMs, facts) VALUES ?', [
+      [id, nowMs, JSON.stringify(facts)],
     ]);
     transaction.write('DELETE FROM muster_audit WHERE id <= ?', id - MAX_AUDIT_ENTRIES);
     // The stamp is random, and not a counter, so that a restored backup cannot reach the same one with other bans.
-    if (deed.action !== 'sign_in')
+    if (facts.action !== 'sign_in')
       transaction.write(
         'UPDATE muster_state SET moderationStamp = ? WHERE one = 1',
         randomBytes(8).toString('hex'),
       );
-    return {id, at: formatTime(nowMs), ...deed};
+    return {id, at: formatTime(nowMs), ...facts};
   });
 }
 
 /** One page of the log, newest first. */
 export async function readAudit(session: Session, beforeId = Number.MAX_SAFE_INTEGER): Promise<AuditEntry[]> {
-  const rows = await session.query<{id: number; atMs: number; deed: string}>(
-    `SELECT id, atMs, deed FROM muster_audit WHERE id < ? ORDER BY id DESC LIMIT ${AUDIT_PAGE_SIZE}`,
+  const rows = await session.query<{id: number; atMs: number; facts: string}>(
+    `SELECT id, atMs, facts FROM muster_audit WHERE id < ? ORDER BY id DESC LIMIT ${AUDIT_PAGE_SIZE}`,
     beforeId,
   );
-  return rows.map(({id, atMs, deed}) => ({id, at: formatTime(atMs), ...(JSON.parse(deed) as Actor & Deed)}));
+  return rows.map(({id, atMs, facts}) => ({
+    id,
+    at: formatTime(atMs),
+    ...(JSON.parse(facts) as Actor & AuditFacts),
+  }));
 }

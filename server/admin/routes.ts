@@ -33,7 +33,7 @@ export function adminRoutes({access, registry, log}: AdminParts): Router<Actor> 
   const router = new Router<Actor>({prefix: '/admin/api', sensitive: true, strict: true});
   const session = registry.moderationSession;
   // With this limit, a stolen token needs more than a day to push older entries out of the audit log.
-  const deeds = new RateLimiter({perSecond: 1, burst: 200});
+  const changes = new RateLimiter({perSecond: 1, burst: 200});
 
   async function allServers(): Promise<Server[]> {
     const [servers, whole] = await Promise.all([registry.servers('1'), readMovedFields(session)]);
@@ -41,10 +41,10 @@ export function adminRoutes({access, registry, log}: AdminParts): Router<Actor> 
   }
 
   /** Runs something that the audit log records, and puts it in force on this API before the reply. */
-  async function act({moderator = ''}: Actor, deed: () => Promise<AuditEntry>): Promise<AuditEntry> {
-    const waitMs = deeds.take(moderator);
+  async function act({moderator = ''}: Actor, change: () => Promise<AuditEntry>): Promise<AuditEntry> {
+    const waitMs = changes.take(moderator);
     if (waitMs > 0) throw new Refusal('rate_limited', 'This token acts too often.', Math.ceil(waitMs / 1000));
-    const entry = await deed();
+    const entry = await change();
     log.info({audit: entry}, 'a moderator acted');
     await access.reload();
     return entry;

@@ -11,7 +11,7 @@ const LONGEST_CUT_OFF_MS = DAY_MS;
 
 export interface Slot extends SlotUse {
   id: string;
-  /** When its present stay on the list began, or 0 while it is away. */
+  /** When its present period on the list began, or 0 while it is away. */
   arrivedMs: number;
   /** The length of its earlier periods on the list together. */
   listedMs: number;

@@ -4,7 +4,7 @@ import {countCodePoints, textProblem} from '../../protocol/text.ts';
 import type {Kind} from './kinds.ts';
 
 /** How a game of the Quake 3 family calls itself in datagrams. */
-interface WireName {
+export interface WireName {
   name: string;
   protocols: number[];
 }

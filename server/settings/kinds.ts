@@ -15,7 +15,7 @@ export interface Kind<Value> {
   isSecret?: boolean;
 }
 
-interface HostPort {
+export interface HostPort {
   host: string;
   port: number;
 }

@@ -74,7 +74,7 @@ test.serial(
     await until(async () => (await comeBack()).status === 200);
 
     await openView(tab, 'Audit log');
-    await settles(t, () => tab.locator('.deed').allTextContents(), [
+    await settles(t, () => tab.locator('.audit-action').allTextContents(), [
       'Ada lifted the ban of name:*villain*',
       'Ada banned name:*villain*',
       'Ada signed in ',
