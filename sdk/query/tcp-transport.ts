@@ -69,6 +69,8 @@ export class TcpTransport {
 }
 
 function connectionFailure(conversation: Conversation, cause: Error): Error {
-  if (!/^E(CONNREFUSED|CONNRESET|PIPE|TIMEDOUT)$/.test(String(codeOf(cause)))) return socketFailure(cause);
+  // A router near the server, or its firewall, sends the message that becomes EHOSTUNREACH.
+  if (!/^E(CONNREFUSED|CONNRESET|HOSTUNREACH|PIPE|TIMEDOUT)$/.test(String(codeOf(cause))))
+    return socketFailure(cause);
   return conversation.error('no_connection', 'refused or dropped the TCP connection', cause);
 }

@@ -1,4 +1,5 @@
 import {isDeepStrictEqual} from 'node:util';
+import {codeOf} from '../../common/errors.ts';
 import {RecentMap} from '../../common/recent-map.ts';
 import {mendAnswer} from '../../protocol/mend-answer.ts';
 import {transportOf} from '../../protocol/query-protocols.ts';
@@ -180,7 +181,11 @@ export class Checker implements ServerSink {
   }
 
   #judge(server: Watched, result: ProbeResult, attempts: number): void {
-    if (result.kind === 'inconclusive') return;
+    if (result.kind === 'inconclusive') {
+      // Having no route says nothing about the server, but it is a sign that this checker is cut off.
+      if (codeOf(result.error) === 'unreachable') server.isSilent = true;
+      return;
+    }
     if (result.kind === 'answered' && !isAnotherServersAnswer(server, result.info?.Port, this.#watched)) {
       server.failures = 0;
       server.isSilent = false;

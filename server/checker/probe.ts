@@ -18,7 +18,7 @@ export type ProbeResult =
   | {kind: 'failed' | 'inconclusive'; error?: unknown};
 
 const COUNT_NAMES = ['Players', 'MaxPlayers', 'Bots'] as const;
-const SERVERS_FAULTS: unknown[] = ['timeout', 'bad_reply', 'unreachable', 'no_connection'];
+const SERVERS_FAULTS: unknown[] = ['timeout', 'bad_reply', 'no_connection'];
 
 export function probe(
   client: QueryClient,

@@ -1,6 +1,8 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import test from 'ava';
+import {MusterError} from '../../../common/errors.ts';
 import {Checker} from '../../../server/checker/checker.ts';
+import {probe} from '../../../server/checker/probe.ts';
 
 const INTERVAL_MS = 20_000;
 const row = (index, {IP = '127.0.0.1', QueryProtocol = 'ping', SQPPort = index, ...check} = {}) => ({
@@ -13,16 +15,16 @@ const row = (index, {IP = '127.0.0.1', QueryProtocol = 'ping', SQPPort = index, 
 /** A checker whose clock and answers the test holds. */
 function makeChecker() {
   const asked = [];
-  const probe = ({port}) => new Promise((answer) => asked.push({port, answer}));
-  const checker = new Checker({name: 'only', intervalMs: INTERVAL_MS, failureThreshold: 3, probe});
+  const ask = ({port}) => new Promise((answer) => asked.push({port, answer}));
+  const checker = new Checker({name: 'only', intervalMs: INTERVAL_MS, failureThreshold: 3, probe: ask});
   let nowMs = 0;
   checker.tick(nowMs);
   return {
     checker,
     asked,
     pass: (ms) => checker.tick((nowMs += ms)),
-    async answer(kind, info) {
-      for (const {answer} of asked.splice(0)) answer({kind, info});
+    async answer(kind, info, error) {
+      for (const {answer} of asked.splice(0)) answer({kind, info, error});
       await nextTurn();
       const saved = [];
       await checker.save((results) => saved.push(...results));
@@ -162,6 +164,20 @@ test('a checker that is cut off notices it, even if it has just taken over the s
     pass(INTERVAL_MS);
     if (round === 3) checker.shareWith({IPv4: [], IPv6: []});
     t.is(await answer('failed'), '');
+  }
+  t.deepEqual(checker.findCutOff(), ['IPv4']);
+});
+
+test('a checker with no route calls nobody offline, and takes itself for cut off', async (t) => {
+  const noRoute = new MusterError('unreachable', 'This machine cannot send there.');
+  const {kind, error} = await probe({query: () => Promise.reject(noRoute)}, {protocol: 'ping'}, 1000);
+  const {checker, pass, answer} = makeChecker();
+  for (let index = 1; index <= 5; index++)
+    checker.take(row(index).endpoint, row(index, {IP: `127.${index}.0.1`}));
+  checker.take(row(6).endpoint, row(6, {IP: '::1', status: 'pending'}));
+  for (let round = 0; round < 5; round++) {
+    pass(INTERVAL_MS);
+    t.is(await answer(kind, undefined, error), '');
   }
   t.deepEqual(checker.findCutOff(), ['IPv4']);
 });
