@@ -1,4 +1,4 @@
-# Muster behind Caddy, on a Linux host. Set DOMAIN to the master's DNS name. See docs/small-server.md.
+# Muster behind Caddy, on a Linux host. Set DOMAIN to the master's DNS name. See docs/deployment.md.
 #
 # Both services use the host's network. Behind Docker's port publishing, posts could seem to come from
 # Docker's own address, and the checker could not reach servers over IPv6.

@@ -6,7 +6,7 @@ import {start} from '../helpers/process.ts';
 test('the curl examples list a server, show it and remove it', async (t) => {
   // With no checker, nothing is sent to the example's default query port.
   const master = await startMaster(t, {roles: ['api', 'publisher']});
-  const [mapLoad, list, shutdown] = examplesIn('other-engines.md', 'sh', master)[0].split('\n');
+  const [mapLoad, list, shutdown] = examplesIn('http-api.md', 'sh', master)[0].split('\n');
   const run = async (line) =>
     JSON.parse((await start(t, 'sh', ['-c', line], {env: {no_proxy: '*'}}).ended).stdout);
   t.deepEqual(await run(mapLoad), {status: 'success'});

@@ -7,7 +7,7 @@ import {freePort} from '../helpers/scratch.ts';
 import {shared} from '../helpers/shared.ts';
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
-const [, caddyfile] = /```caddyfile\n([^`]*)/.exec(read('docs/small-server.md'));
+const [, caddyfile] = /```caddyfile\n([^`]*)/.exec(read('docs/deployment.md'));
 const body = {Port: 7777, Name: 'Dockside'};
 
 const behindCaddy = shared(test, async (t) => {
