@@ -28,7 +28,10 @@ const linksOf = (page) =>
 test('every relative link leads to a file, and to a heading that it has', (t) => {
   const broken = ['README.md', 'CHANGELOG.md', 'test/engines/README.md', ...manual].flatMap((page) =>
     linksOf(page)
-      .filter(({target, anchor}) => !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor)))
+      .filter(
+        ({target, anchor}) =>
+          !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor)),
+      )
       .map(({text}) => `${page}: ${text}`),
   );
   t.deepEqual(broken, []);
