@@ -55,7 +55,7 @@ export class LiveList {
     };
   }
 
-  /** Holds the next update back for a moment, so that no row slips away under a moving pointer. */
+  /** Holds the next update of a live list back for a moment, so that no row slips away under a moving pointer. */
   readonly hold = (): void => {
     this.#heldUntilMs = performance.now() + HOLD_MS;
   };
@@ -66,6 +66,7 @@ export class LiveList {
     let list = await this.#refresh();
     if (problemOf(list) === 'stale' && this.#problem !== 'stale') {
       // This may be a whole list, which is rewritten less often than the change file that comes next.
+      this.#askedAtMs = Date.now();
       this.#show(list);
       list = await this.#refresh();
     }
@@ -76,7 +77,8 @@ export class LiveList {
   async #refresh(): Promise<ListResult | undefined> {
     const list = await this.client.refresh().catch(() => undefined);
     const latestMs = performance.now() + POLL_MS;
-    while (performance.now() < Math.min(latestMs, this.#heldUntilMs))
+    // While the list is old, holding a reply back would make the page blame the master for the wait.
+    while (this.state.condition === 'live' && performance.now() < Math.min(latestMs, this.#heldUntilMs))
       await new Promise((resume) => setTimeout(resume, HOLD_MS / 4));
     return list;
   }

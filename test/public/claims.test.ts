@@ -14,7 +14,7 @@ import {
   shareBrowser,
 } from '../helpers/page.ts';
 import {startPublishedSite} from '../helpers/published-site.ts';
-import {entry} from '../helpers/scripted-master.ts';
+import {changesFile, entry} from '../helpers/scripted-master.ts';
 import {until} from '../helpers/wait.ts';
 
 let site;
@@ -86,6 +86,24 @@ test.serial('"Live" ends when the list is 15 seconds old, whether replies come o
   await tab.getByText(/This list is \d+ seconds old/).waitFor();
   t.not(await condition(tab), 'Live');
 });
+
+test.serial(
+  'a pointer that moves over an old whole list does not make the page blame the master',
+  async (t) => {
+    const tab = await visit(t, site.url, {
+      async prepare(page) {
+        // This clock stands still, so a reply that is held back for the pointer is held for ever.
+        await page.addInitScript(() => (performance.now = () => 0));
+        site.list([entry('A')], {ageSeconds: 25, Revision: 10});
+        await page.route('**/changes/5.json', async (route) => {
+          await rowOf(page, 'A').hover();
+          await route.fulfill({json: changesFile(10, 10), headers: {Date: new Date().toUTCString()}});
+        });
+      },
+    });
+    await settles(t, () => condition(tab), 'Live');
+  },
+);
 
 test.serial('an outage is in sight on a phone, in the list and in the details', async (t) => {
   site.list(Array.from({length: 100}, (_, index) => entry(`s${index}`, {Description: 'Hi[LF]'.repeat(60)})));
