@@ -4,6 +4,7 @@ import type {AdminServer} from '../../protocol/admin.ts';
 import {AuditView} from './audit-view.tsx';
 import {BanSheet} from './ban-sheet.tsx';
 import {BansView} from './bans-view.tsx';
+import {useCloseOnBack} from './close-on-back.ts';
 import {KeysView} from './keys-view.tsx';
 import {ServerSheet} from './server-sheet.tsx';
 import {ServersView, SuspectsView} from './servers-view.tsx';
@@ -22,10 +23,15 @@ export function Desk(): JSX.Element {
   const [outcome, setOutcome] = useState('');
   const refresh = (): void => setEdition((last) => last + 1);
   useEffect(() => setOutcome(''), [view]);
+  useCloseOnBack(server !== undefined || target !== undefined, closeSheets);
 
-  function finish(message: string): void {
+  function closeSheets(): void {
     setServer(undefined);
     setTarget(undefined);
+  }
+
+  function finish(message: string): void {
+    closeSheets();
     setOutcome(message);
     refresh();
     setTimeout(refresh, ENFORCED_MS);

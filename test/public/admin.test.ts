@@ -138,3 +138,19 @@ test.serial('a moderator who is removed is signed out by their next request', as
   await tab.getByLabel('Token').waitFor();
   t.is(await tab.evaluate(() => sessionStorage.length), 0);
 });
+
+test.serial('Back closes a sheet, and a closed sheet leaves no step for Back', async (t) => {
+  const tab = await visit(t, `${master.url}/admin/`);
+  await signIn(tab, await addModerator(t, master, 'Navigator'));
+  await openView(tab, 'Keys');
+  await buttonOf(tab, 'New ban').click();
+  await tab.goBack();
+  await tab.getByRole('dialog').waitFor({state: 'detached'});
+  t.is(tab.url(), `${master.url}/admin/#keys`);
+
+  await buttonOf(tab, 'New ban').click();
+  await buttonOf(tab, 'Close').click();
+  await settles(t, () => tab.evaluate(() => history.state), null);
+  await tab.goBack();
+  t.is(tab.url(), `${master.url}/admin/`);
+});
