@@ -8,7 +8,7 @@ import {ListNotice} from '../parts/list-notice.tsx';
 import {isOutdated, type ListState} from '../state/live-list.ts';
 import type {Favourites} from '../state/preferences.ts';
 import {useServerHistory} from '../state/server-history.ts';
-import type {PageSite} from '../state/site.ts';
+import {isOfOtherGame, type PageSite, PATH_TO_ROOT} from '../state/site.ts';
 import {writeView} from '../state/view.ts';
 import {CheckHelp} from './check-help.tsx';
 import {BadgeSnippets, History} from './history.tsx';
@@ -36,7 +36,8 @@ export function DetailsDialog(props: Props): JSX.Element {
   lastListed.current = listed ?? lastListed.current;
   const server = lastListed.current ?? history?.Entry;
   const name = server?.Name ?? favourites.nameOf(id);
-  const isGone = !listed && state.condition === 'live';
+  const isElsewhere = !listed && history !== undefined && isOfOtherGame(site, history.Entry);
+  const isGone = !listed && !isElsewhere && state.condition === 'live';
   const link = new URL(writeView({server: id}), location.href).href;
 
   return (
@@ -56,6 +57,11 @@ export function DetailsDialog(props: Props): JSX.Element {
           <div role="status">
             {listed ? (
               <StatusLine server={listed} isOutdated={isOutdated(state)} />
+            ) : isElsewhere ? (
+              <p>
+                This server belongs to another game.{' '}
+                <a href={PATH_TO_ROOT + writeView({server: id})}>See it among all games</a>
+              </p>
             ) : (
               <p class={isGone ? 'status offline' : 'status pending'}>
                 {isGone

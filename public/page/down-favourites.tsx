@@ -4,9 +4,11 @@ import {describeLastSeen} from '../parts/last-seen.ts';
 import {ClippedText} from '../parts/server-text.tsx';
 import type {Favourites} from '../state/preferences.ts';
 import {useServerHistory} from '../state/server-history.ts';
+import {isOfOtherGame, type PageSite} from '../state/site.ts';
 
 interface Props {
   master: string;
+  site: PageSite | undefined;
   favourites: Favourites;
   onOpen: (id: string) => void;
 }
@@ -24,7 +26,7 @@ export function DownFavourites({ids, ...props}: Props & {ids: string[]}): JSX.El
   );
 }
 
-function DownFavourite({id, master, favourites, onOpen}: Props & {id: string}): JSX.Element {
+function DownFavourite({id, master, site, favourites, onOpen}: Props & {id: string}): JSX.Element {
   const answer = useServerHistory(master, id, false);
   const history = typeof answer === 'string' ? undefined : answer;
   const Name = history?.Entry.Name ?? favourites.nameOf(id) ?? `Server ${id}`;
@@ -34,7 +36,8 @@ function DownFavourite({id, master, favourites, onOpen}: Props & {id: string}): 
       <button class="name" onClick={() => onOpen(id)}>
         <ClippedText text={Name} />
         <small>
-          {history && describeLastSeen(history)}
+          {history &&
+            (isOfOtherGame(site, history.Entry) ? 'It belongs to another game.' : describeLastSeen(history))}
           {answer === 'unknown' && 'The master does not remember it.'}
         </small>
       </button>

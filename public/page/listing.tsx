@@ -4,6 +4,7 @@ import {filterServers, type ListResult} from '../../sdk/list/index.ts';
 import {countOf, formatNumber} from '../parts/format.ts';
 import type {Catalog} from '../state/catalog.ts';
 import type {Favourites} from '../state/preferences.ts';
+import type {PageSite} from '../state/site.ts';
 import type {ChangeView} from '../state/url-view.ts';
 import {countFilters, serverFilterOf, type View, writeView} from '../state/view.ts';
 import {useRowsInView} from '../table/rows-in-view.ts';
@@ -15,12 +16,14 @@ interface Props {
   list: ListResult;
   catalog: Catalog;
   view: View;
+  site: PageSite | undefined;
   favourites: Favourites;
   onChange: ChangeView;
   onPointerMove: () => void;
 }
 
-export function Listing({list, catalog, view, favourites, onChange, onPointerMove}: Props): JSX.Element {
+export function Listing(props: Props): JSX.Element {
+  const {list, catalog, view, site, favourites, onChange, onPointerMove} = props;
   const {filter, order, server: openedId} = view;
   const {sorted} = catalog;
   const query = writeView({filter, order});
@@ -73,7 +76,9 @@ export function Listing({list, catalog, view, favourites, onChange, onPointerMov
           </div>
         )}
       </div>
-      {downIds.length > 0 && <DownFavourites ids={downIds} master={list.master} {...{favourites, onOpen}} />}
+      {downIds.length > 0 && (
+        <DownFavourites ids={downIds} master={list.master} {...{site, favourites, onOpen}} />
+      )}
     </section>
   );
 }

@@ -32,7 +32,11 @@ export function Page({home, live}: {home: string; live: LiveList}): JSX.Element 
     // Someone who came with a filter is looking for a game, and not for how to host one.
     if (catalog.sorted.length > 0 || countFilters(view.filter) > 0)
       return (
-        <Listing {...{list, catalog, view, favourites}} onChange={changeView} onPointerMove={live.hold} />
+        <Listing
+          {...{list, catalog, view, site, favourites}}
+          onChange={changeView}
+          onPointerMove={live.hold}
+        />
       );
     return site && <FirstServer master={home} timeoutSeconds={site.TimeoutSeconds} />;
   }

@@ -5,17 +5,20 @@ import {type Site, SITE_FILE} from '../../protocol/published.ts';
 import type {ListEntry} from '../../sdk/list/index.ts';
 import {usePublished} from './published-files.ts';
 
+/** Leads from a game's page to the root page. */
+export const PATH_TO_ROOT = '../../';
+
 /** The operator's settings for this page. */
 export interface PageSite extends Site {
-  /** The games that have pages of their own. On such a page, `Game` is set and this is empty. */
+  /** The games that have pages of their own. On such a page, `Game` is set. */
   Games: ListedGame[];
 }
 
 /** Undefined until the files have arrived or failed to, so that no default title or wrong link flashes by. */
 export function useSite(master: string): PageSite | undefined {
   const file = usePublished(`${master}/${SITE_FILE}`);
-  const index = usePublished(file && !file.Game ? `${master}/${GAMES_FILE}` : undefined);
-  if (!file || (!file.Game && !index)) return undefined;
+  const index = usePublished(file && new URL(GAMES_FILE, `${master}/${file.Game ? PATH_TO_ROOT : ''}`).href);
+  if (!file || !index) return undefined;
   return {
     ...readPage(file),
     Game: textOf(file.Game) || undefined,
@@ -29,8 +32,16 @@ export function useSite(master: string): PageSite | undefined {
 
 /** A game's own settings decide its servers' Join links on every page. */
 export function joinLinkOn(site: PageSite, server: ListEntry): string | undefined {
-  const key = gameKey(server.Game ?? '');
-  return joinLink(server, site.Games.find(({Names}) => Names.map(gameKey).includes(key)) ?? site);
+  return joinLink(server, gameOf(site, server) ?? site);
+}
+
+/** A game's page meets other games' servers too, since all pages of a master share the visitor's favourites. */
+export function isOfOtherGame(site: PageSite | undefined, server: ListEntry): boolean {
+  return site?.Game !== undefined && gameOf(site, server) !== gameOf(site, site);
+}
+
+function gameOf({Games}: PageSite, {Game = ''}: {Game?: string}): ListedGame | undefined {
+  return Games.find(({Names}) => Names.map(gameKey).includes(gameKey(Game)));
 }
 
 function readPage(file: Record<string, unknown>): Pick<Site, 'Title' | 'JoinUrl' | 'JoinSchemes'> {

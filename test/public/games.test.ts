@@ -48,3 +48,15 @@ test.serial("a game's embed shows only that game", async (t) => {
   await settles(t, () => namesIn(tab), ['Dockside']);
   t.is(await tab.getByRole('link', {name: 'See all'}).getAttribute('href'), `${home}/`);
 });
+
+test.serial("a game's page does not take another game's server for one that has gone", async (t) => {
+  const tab = await visit(t, master.url);
+  await rowOf(tab, 'Canyon').getByRole('button').click();
+  await tab.goto(`${master.url}/games/harbor/?favourites=1`);
+  await tab.getByText('It belongs to another game.').click();
+  const link = tab.getByRole('link', {name: 'See it among all games'});
+  await link.waitFor();
+  t.notRegex(await tab.getByRole('dialog').textContent(), /Gone|Last seen/);
+  await link.click();
+  t.is(await tab.getByRole('link', {name: 'Join'}).getAttribute('href'), 'any://2');
+});
