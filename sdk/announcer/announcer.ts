@@ -168,7 +168,10 @@ export class Announcer {
     if (outcomes.length < link.reporters.length && !outcomes.some(isAccepted)) return;
     const before = link.problems;
     link.problems = problemsOf(outcomes);
+    const isLearned = !this.#known.configured.includes(master);
     for (const problem of link.problems) {
+      // A learned master may have no section for this game, which is nothing that the server's host can mend.
+      if (isLearned && problem.code === 'not_found') continue;
       if (!before.some((known) => isSameProblem(known, problem))) this.#warn({...problem, master});
     }
   }

@@ -58,6 +58,24 @@ export function failingMasterScenarios({scenario, startKit}) {
     t.deepEqual((await game.ask('state')).warnings, ['not_owner']);
   });
 
+  scenario(
+    'a master that lacks the game is reported if it was given, and not if it was learned',
+    async (t) => {
+      const lacking = await scriptedMaster(t);
+      const refusal = {status: 'error', code: 'not_found', message: 'This master has no [GAME kart].'};
+      lacking.answer = (response) => response.writeHead(404).end(JSON.stringify(refusal));
+      const primary = await scriptedMaster(t, {heartbeat: {status: 'success', masters: [lacking.url]}});
+      const learning = await startKit(t);
+      await learning.announce([primary.url], {Port: 7777, Name: 'Kart'}, {intervalMs: 200});
+      await until(() => lacking.posts.length >= 3);
+      t.deepEqual((await learning.ask('state')).warnings, []);
+
+      const told = await startKit(t);
+      await told.announce([lacking.url], {Port: 7778, Name: 'Kart'}, {intervalMs: 200});
+      await told.askUntil('state', ({warnings}) => warnings.includes('not_found'));
+    },
+  );
+
   scenario('a game and its players outlive the primary master, and return to it', async (t) => {
     const {primary, second, proxy} = await startTwoMasters(t);
     const game = await startKit(t);

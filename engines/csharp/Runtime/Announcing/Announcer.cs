@@ -123,7 +123,9 @@ namespace Muster
             lock (links)
             {
                 if (shuttingDown != null) return;
-                foreach (var problem in link.TakeNewProblems()) Warn(problem);
+                // A learned master may have no section for this game, which is nothing that the server's host can mend.
+                foreach (var problem in link.TakeNewProblems())
+                    if (problem.Code != "not_found" || known.Configured.Contains(master)) Warn(problem);
                 if (!outcome.IsAccepted) return;
                 link.OwnUrl = outcome.OwnUrl ?? link.OwnUrl;
                 link.JoinCode = outcome.JoinCode;

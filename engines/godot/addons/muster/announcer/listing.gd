@@ -91,7 +91,9 @@ func _on_reply(reply: Reply, master: String) -> void:
 		_join_codes[master] = Json.member(reply.json, "joinCode", "")
 		accepted.emit(_preferred_join_code())
 	for problem in link.take_new_problems():
-		warned.emit(problem.code, problem.message, master)
+		# A learned master may have no section for this game, which is nothing that the server's host can mend.
+		if problem.code != "not_found" or master in _known.configured:
+			warned.emit(problem.code, problem.message, master)
 
 
 func _preferred_join_code() -> String:
