@@ -15,8 +15,9 @@ async function init(t, name = 'muster', ...flags) {
   const result = await runMuster(t, ['init', home, ...flags]);
   const read = (file) => fs.readFileSync(join(home, file), 'utf8');
   function configure(values) {
-    const set = (line, key) => (key in values ? `${key}=${values[key]}` : line);
-    fs.writeFileSync(join(home, 'config.ini'), read('config.ini').replace(/^(\w+)=.*/gm, set));
+    // Of two sections that have a key of one name, the first is meant.
+    const set = (text, [key, value]) => text.replace(new RegExp(`^${key}=.*`, 'm'), `${key}=${value}`);
+    fs.writeFileSync(join(home, 'config.ini'), Object.entries(values).reduce(set, read('config.ini')));
   }
   return {...result, home, read, configure};
 }
