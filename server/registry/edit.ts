@@ -73,10 +73,13 @@ export class Edit {
   /** Stores a server, or removes it if `server` is undefined. A new `detailsRevision` needs `details`. */
   set(endpoint: string, server: Server | undefined, details?: string): void {
     const change = this.#changes.get(endpoint) ?? {endpoint};
-    if (change.after) this.#count(change.after, -1);
-    if (server) this.#count(server, 1);
-    const after = server && withPlayersSince(change.after, server, this.now.nowMs);
-    this.#changes.set(endpoint, {...change, after, details: details ?? change.details});
+    if (!countsTheSame(change.after, server)) {
+      if (change.after) this.#count(change.after, -1);
+      if (server) this.#count(server, 1);
+    }
+    change.after = server && withPlayersSince(change.after, server, this.now.nowMs);
+    change.details = details ?? change.details;
+    this.#changes.set(endpoint, change);
   }
 
   /** Applies a rule of the lifecycle to the server at `endpoint`, if there is one. */
@@ -186,6 +189,14 @@ function leftGame({before, after}: Change): string[] {
   if (!isPublished(before) || before.game === undefined) return [];
   const hasStayed = isPublished(after) && after.game === before.game && after.id === before.id;
   return hasStayed ? [] : [`${before.id},${LEFT_GAME}${before.game}`];
+}
+
+/** Whether two states of one server take up the same room in the caps and budgets, as they do after most posts. */
+function countsTheSame(one: Server | undefined, other: Server | undefined): boolean {
+  if (!one || !other) return false;
+  return (
+    one.network === other.network && one.game === other.game && extraBytesOf(one) === extraBytesOf(other)
+  );
 }
 
 /** The IDs for publishers to read again. One that changed only in known fields is followed by them: `ID,Map,Players`. */

@@ -109,7 +109,8 @@ async function applyStatus(
 }
 
 function withName(edit: Edit, post: StatusPost): StatusPost {
-  return {...post, server: namedPost(edit.get(post.server.endpoint), post.server, post.nameFinding)};
+  const server = namedPost(edit.get(post.server.endpoint), post.server, post.nameFinding);
+  return server === post.server ? post : {...post, server};
 }
 
 /** Decides, for posts that name the same query port as another server, which of the two the answers keep listed. */
@@ -117,9 +118,10 @@ async function settleQueryPorts(edit: Edit, posts: StatusPost[]): Promise<void> 
   const posters = posts.flatMap(({server}) => (targetOf(server) && edit.get(server.endpoint)) ?? []);
   if (posters.length === 0) return;
   const stored = await edit.load(
-    'site IN (?) AND queryPort IN (?) AND keptByAnswersMs > 0',
+    'site IN (?) AND queryPort IN (?) AND keptByAnswersMs > 0 AND endpoint NOT IN (?)',
     posters.map(({site}) => site),
     posters.flatMap(({listing}) => listing.SQPPort ?? []),
+    posters.map(({endpoint}) => endpoint),
   );
   const addressOf = ({listing}: Server): string => `${listing.IP} ${listing.SQPPort}`;
   const byTarget = Map.groupBy(
