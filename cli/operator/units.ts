@@ -2,7 +2,7 @@ import {dirname, join} from 'node:path';
 import {embeddedStorePath} from '../../server/database/choose-driver.ts';
 import {readMysqlUrl} from '../../server/database/mysql-url.ts';
 import {packageFile} from '../../server/package-files.ts';
-import {type RoleName, ROLES} from '../../server/roles/role.ts';
+import {nodeOptionsOf, type RoleName, ROLES} from '../../server/roles/role.ts';
 import type {Settings} from '../../server/settings/definitions.ts';
 import {readTextFile} from '../../server/text-file.ts';
 
@@ -37,7 +37,9 @@ export function renderUnit(role: RoleName, {user, config, settings}: Service): s
   const needed = [process.execPath, script, config, directory, settings.server.geoipFile, ...databaseFiles];
   const needs = (folders: RegExp): boolean => needed.some((path) => folders.test(path ?? ''));
   // systemd expands variables in the arguments but not in the program's path, so only they have `$` escaped.
-  const args = [script, role, '--config', config].map((word) => quoted(word).replaceAll('$', '$$$$'));
+  const args = [...nodeOptionsOf(role), script, role, '--config', config].map((word) =>
+    quoted(word).replaceAll('$', '$$$$'),
+  );
   const writable = [
     ...(settings.database.url ? [] : [`ReadWritePaths=${quoted(dirname(embeddedStorePath(settings.home)))}`]),
     ...(role === 'publisher' ? listDirectoryLines(directory) : []),

@@ -7,6 +7,15 @@ import type {Settings} from '../settings/definitions.ts';
 export const ROLES = ['api', 'publisher', 'checker'] as const;
 export type RoleName = (typeof ROLES)[number];
 
+/**
+ * The options of Node.js that each role is started with. Left alone, V8 lets garbage grow to several times the live
+ * data, and these options save about a third of a master's memory. The API keeps V8's larger young generation,
+ * since its posts would outlive a small one while they wait for their commit.
+ */
+export function nodeOptionsOf(role: RoleName): string[] {
+  return ['--heap-growing-percent=20', ...(role === 'api' ? [] : ['--max-semi-space-size=4'])];
+}
+
 /** What every role is given. */
 export interface RoleContext {
   /** Tells this process from others of its role. */

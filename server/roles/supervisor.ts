@@ -2,7 +2,7 @@ import {type ChildProcess, fork} from 'node:child_process';
 import {once} from 'node:events';
 import type {Logger} from 'pino';
 import {MusterError} from '../../common/errors.ts';
-import type {RoleMessage, RoleName} from './role.ts';
+import {nodeOptionsOf, type RoleMessage, type RoleName} from './role.ts';
 
 const FIRST_RESTART_MS = 100;
 const SLOWEST_RESTART_MS = 2000;
@@ -26,7 +26,7 @@ export class SupervisedRole {
   /** Gives the API's URL. Rejects if the first start fails; after that, the role is restarted whenever it ends. */
   start(): Promise<string | undefined> {
     const [script, ...args] = this.#command;
-    const child = fork(script, args);
+    const child = fork(script, args, {execArgv: [...nodeOptionsOf(this.#role), ...process.execArgv]});
     this.#child = child;
     return new Promise((resolve, reject) => {
       const fail = (problem: string): void => reject(new MusterError('role', problem));
