@@ -4,8 +4,7 @@ import type {Publisher} from './publisher.ts';
 const IDLE_POLL_MS = 70;
 /** While changes keep coming, they are published this often. Players read through a cache of one second. */
 const BUSY_PERIOD_MS = 250;
-/** Work that is too slow for that period is followed by a rest of so many times its duration. */
-const REST_FACTOR = {feed: 4, list: 2};
+/** Work that is too slow for that period is followed by a rest as long as itself, up to this. */
 const MAX_REST_MS = 1500;
 
 interface PacerOptions {
@@ -36,7 +35,7 @@ export class Pacer {
     try {
       const hasChanged = await this.#publisher.follow();
       const nextMs = hasChanged
-        ? Math.max(startMs + BUSY_PERIOD_MS, afterRest(startMs, REST_FACTOR.feed))
+        ? Math.max(startMs + BUSY_PERIOD_MS, afterRest(startMs))
         : startMs + IDLE_POLL_MS;
       this.#writeListIfDue();
       if (startMs >= this.#refreshDueMs && (await this.#publisher.refresh()))
@@ -53,13 +52,13 @@ export class Pacer {
     const behindSinceMs = this.#publisher.listBehindSinceMs;
     if (behindSinceMs === undefined || startMs < this.#listDueMs) return;
     this.#publisher.writeList();
-    this.#listDueMs = afterRest(startMs, REST_FACTOR.list);
+    this.#listDueMs = afterRest(startMs);
     this.#options.onPublish?.((performance.now() - behindSinceMs) / 1000);
   }
 }
 
 /** The time at which work that began at `startMs`, and has just ended, may be done again. */
-function afterRest(startMs: number, factor: number): number {
+function afterRest(startMs: number): number {
   const nowMs = performance.now();
-  return nowMs + Math.min(MAX_REST_MS, factor * (nowMs - startMs));
+  return nowMs + Math.min(MAX_REST_MS, nowMs - startMs);
 }
