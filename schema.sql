@@ -1,35 +1,35 @@
--- Muster's tables, version 1. Muster creates them at start; to do that yourself: mysql NAME < schema.sql
+-- Muster's tables, version 2. Muster creates them at start; to do that yourself: mysql NAME < schema.sql
 -- The embedded store runs this same file, since SQLite reads MySQL's own options as comments.
 -- Times are Unix milliseconds by the database's clock. JSON is kept as text.
 
--- One row for each address, port and room.
+-- One row for each address, port and room. Every column has a default, so that an upsert can name only those that change.
 CREATE TABLE IF NOT EXISTS muster_servers (
   endpoint VARCHAR(64) NOT NULL PRIMARY KEY,
-  id VARCHAR(16) NOT NULL,
+  id VARCHAR(16) NOT NULL DEFAULT '',
   -- The units that the caps count: both are the IPv4 address, or else the IPv6 /48 and /64.
-  site VARCHAR(24) NOT NULL,
-  network VARCHAR(24) NOT NULL,
+  site VARCHAR(24) NOT NULL DEFAULT '',
+  network VARCHAR(24) NOT NULL DEFAULT '',
   -- The posted fields, as JSON.
-  listing MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  listing MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL DEFAULT (''),
   -- 0 if the server has no Details.
-  detailsRevision BIGINT NOT NULL,
+  detailsRevision BIGINT NOT NULL DEFAULT 0,
   -- A hash of the whitelisted key that the server posted, or empty.
-  keyHash VARCHAR(22) NOT NULL,
+  keyHash VARCHAR(22) NOT NULL DEFAULT '',
   -- On a second-tier master: 1 if the primary lists the server as official.
-  markedByPrimary SMALLINT NOT NULL,
+  markedByPrimary SMALLINT NOT NULL DEFAULT 0,
   -- Which rule keeps the server on the list: see server/model/lifecycle.ts.
-  lifetime VARCHAR(16) NOT NULL,
+  lifetime VARCHAR(16) NOT NULL DEFAULT '',
   -- When the server left the list while its row stayed; 0 while it is listed.
-  hiddenMs BIGINT NOT NULL,
+  hiddenMs BIGINT NOT NULL DEFAULT 0,
   -- Since when the list has shown the same number of players, or 0 if it shows none.
   playersSinceMs BIGINT NOT NULL DEFAULT 0,
   -- What the checker asks, and the step of the feed in which that last changed.
-  queryProtocol VARCHAR(32) NOT NULL,
-  queryPort INT NOT NULL,
-  targetStep BIGINT NOT NULL,
+  queryProtocol VARCHAR(32) NOT NULL DEFAULT '',
+  queryPort INT NOT NULL DEFAULT 0,
+  targetStep BIGINT NOT NULL DEFAULT 0,
   -- The checker's verdict, and what the last answer said, as JSON or empty.
-  status VARCHAR(7) NOT NULL,
-  liveFields MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL,
+  status VARCHAR(7) NOT NULL DEFAULT '',
+  liveFields MEDIUMTEXT /*! CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ NOT NULL DEFAULT (''),
   -- 1 if the id comes from a Secret.
   hasSecret SMALLINT NOT NULL DEFAULT 0,
   -- For how long after its last post the server stays because it is not offline.

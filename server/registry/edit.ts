@@ -136,10 +136,12 @@ export class Edit {
   #saveServers(changes: Change[]): Change[] {
     const removed = changes.filter(({after}) => !after);
     const kept = changes.flatMap((change) => (change.after ? {change, row: encode(change.after)} : []));
-    const differing = (columns: readonly (keyof Row)[]): typeof kept =>
-      kept.filter(({change, row}) => columns.some((column) => change.row?.[column] !== row[column]));
-    const write = (table: string, columns: readonly (keyof Row)[]): Change[] => {
-      const written = differing(columns);
+    const differs = ({change, row}: (typeof kept)[number], column: keyof Row): boolean =>
+      change.row?.[column] !== row[column];
+    const write = (table: string, allColumns: readonly (keyof Row)[]): Change[] => {
+      const written = kept.filter((one) => allColumns.some((column) => differs(one, column)));
+      // Most edits change two or three columns, and sending only those spares both sides most of their work.
+      const columns = allColumns.filter((column) => written.some((one) => differs(one, column)));
       const values = written.map(({row}) => [row.endpoint, ...columns.map((column) => row[column])]);
       this.#delete(table, removed);
       this.transaction.upsert(table, ['endpoint'], columns, values);
