@@ -19,19 +19,23 @@ interface Flow<Item> {
 /** A bounded queue whose flows share its room and each batch equally. */
 export class FairQueue<Item extends Queued> {
   length = 0;
-  readonly #flows = new Map<string, Flow<Item>>();
-  readonly #newestByKey = new Map<string, {item: Item; flow: Flow<Item>}>();
+  /** These are in the order of their next turns. */
+  readonly #flows: Flow<Item>[] = [];
+  #flowByKey = new Map<string, Flow<Item>>();
+
+  get items(): Item[] {
+    return this.#flows.flatMap(({items}) => items);
+  }
 
   /** Gives whether there was room. */
   push(item: Item): boolean {
-    const flow = this.#newestByKey.get(item.key)?.flow ??
-      this.#flows.get(item.flow) ?? {name: item.flow, items: [], characters: 0};
-    const {size} = this.#flows.set(flow.name, flow);
-    if (flow.items.length >= MAX_QUEUE.items / size || flow.characters > MAX_QUEUE.characters / size)
+    const flow = this.#flowByKey.get(item.key) ?? this.#flowNamed(item.flow);
+    const shares = this.#flows.length;
+    if (flow.items.length >= MAX_QUEUE.items / shares || flow.characters > MAX_QUEUE.characters / shares)
       return false;
     flow.items.push(item);
     flow.characters += item.characters;
-    this.#newestByKey.set(item.key, {item, flow});
+    this.#flowByKey.set(item.key, flow);
     this.length++;
     return true;
   }
@@ -45,18 +49,23 @@ export class FairQueue<Item extends Queued> {
       batch.push(item);
       characters += item.characters;
     }
+    this.#flowByKey = new Map(this.#flows.flatMap((flow) => flow.items.map(({key}) => [key, flow] as const)));
     return batch;
+  }
+
+  #flowNamed(name: string): Flow<Item> {
+    const flow = this.#flows.find((one) => one.name === name) ?? {name, items: [], characters: 0};
+    if (flow.items.length === 0) this.#flows.push(flow);
+    return flow;
   }
 
   /** Takes the oldest item of the first flow, and sends that flow to the back. */
   #shift(): Item | undefined {
-    const [flow] = this.#flows.values();
+    const flow = this.#flows.shift();
     const item = flow?.items.shift();
     if (!flow || !item) return undefined;
     flow.characters -= item.characters;
-    this.#flows.delete(flow.name);
-    if (flow.items.length > 0) this.#flows.set(flow.name, flow);
-    if (this.#newestByKey.get(item.key)?.item === item) this.#newestByKey.delete(item.key);
+    if (flow.items.length > 0) this.#flows.push(flow);
     this.length--;
     return item;
   }

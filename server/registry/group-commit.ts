@@ -4,8 +4,7 @@ import {FairQueue, type Queued} from './fair-queue.ts';
 
 interface Waiter<Item, Result> extends Queued {
   item: Item;
-  resolve: (result: Result) => void;
-  reject: (error: unknown) => void;
+  result: PromiseWithResolvers<Result>;
 }
 
 /** Items that arrive together, or during a commit, share the next commit. */
@@ -13,7 +12,7 @@ export class GroupCommit<Item, Result> {
   readonly #commit: (items: Item[]) => Promise<Result[]>;
   readonly #queue = new FairQueue<Waiter<Item, Result>>();
   #draining: Promise<void> | undefined;
-  readonly #unsettled = new Set<Promise<Result>>();
+  #committing: Waiter<Item, Result>[] = [];
   #isFailing = false;
 
   constructor(commit: (items: Item[]) => Promise<Result[]>) {
@@ -21,39 +20,34 @@ export class GroupCommit<Item, Result> {
   }
 
   /** Resolves after the commit. Rejects at once when the queue is full, or while a failing database is retried. */
-  async submit(item: Item, characters: number, flow = '', key = ''): Promise<Result> {
-    const result = new Promise<Result>((resolve, reject) => {
-      const isRetrying = this.#isFailing && this.#draining;
-      if (isRetrying || !this.#queue.push({item, characters, flow, key, resolve, reject}))
-        return reject(new MusterError('backlog', 'the database is not keeping up'));
-      this.#draining ??= this.#drain();
-    });
-    this.#unsettled.add(result);
-    try {
-      return await result;
-    } finally {
-      this.#unsettled.delete(result);
-    }
+  submit(item: Item, characters: number, flow = '', key = ''): Promise<Result> {
+    const result = Promise.withResolvers<Result>();
+    const isRetrying = this.#isFailing && this.#draining;
+    if (isRetrying || !this.#queue.push({item, characters, flow, key, result}))
+      result.reject(new MusterError('backlog', 'the database is not keeping up'));
+    else this.#draining ??= this.#drain();
+    return result.promise;
   }
 
   /** Resolves when everything submitted so far has been committed or refused. */
   async settled(): Promise<void> {
-    await Promise.allSettled(this.#unsettled);
+    await Promise.allSettled([...this.#committing, ...this.#queue.items].map(({result}) => result.promise));
   }
 
   async #drain(): Promise<void> {
     await nextTurn();
     while (this.#queue.length > 0) {
-      const batch = this.#queue.takeBatch();
+      const batch = (this.#committing = this.#queue.takeBatch());
       try {
         await this.#commitOrSplit(batch);
         this.#isFailing = false;
       } catch (error) {
         this.#isFailing = true;
         while (this.#queue.length > 0) batch.push(...this.#queue.takeBatch());
-        for (const {reject} of batch) reject(error);
+        for (const {result} of batch) result.reject(error);
       }
     }
+    this.#committing = [];
     this.#draining = undefined;
   }
 
@@ -61,10 +55,10 @@ export class GroupCommit<Item, Result> {
   async #commitOrSplit(batch: Waiter<Item, Result>[]): Promise<void> {
     try {
       const results = await this.#commit(batch.map(({item}) => item));
-      results.forEach((result, index) => batch[index]?.resolve(result));
+      results.forEach((result, index) => batch[index]?.result.resolve(result));
     } catch (error) {
       if (error instanceof MusterError && error.code !== 'database_rejected') throw error;
-      if (batch.length === 1) return batch[0]?.reject(error);
+      if (batch.length === 1) return batch[0]?.result.reject(error);
       await this.#commitOrSplit(batch.slice(0, batch.length >> 1));
       await this.#commitOrSplit(batch.slice(batch.length >> 1));
     }
