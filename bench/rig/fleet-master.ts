@@ -8,7 +8,7 @@ import {startGameServers} from './programs.ts';
 
 export const STORES = ['MariaDB', 'embedded'];
 const ALL_ROLES = ['api', 'publisher', 'checker'];
-/** The number of servers that the performance targets refer to. */
+/** The most servers that a master lists by default. */
 export const USUAL_SIZE = 10_000;
 
 export function describeSetup({size, store = 'MariaDB', heavy, ipv6}) {

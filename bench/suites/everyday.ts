@@ -39,7 +39,8 @@ export default async function (run) {
     for (const part of ['api', 'publisher', 'checker', 'database']) report(`  of the ${part}`, part, 'cores');
     report('Post to list.json, median', 'listMs', 'ms');
     report('Post to change file, median', 'changesMs', 'ms');
-    report('A lone change to list.json, slowest of 20', 'loneMs', 'ms');
+    // A larger list takes longer to write than these changes are apart, so none of them would be alone.
+    if (size <= USUAL_SIZE) report('A lone change to list.json, slowest of 20', 'loneMs', 'ms');
     report('Memory of the roles and their supervisor', 'megabytes', 'MB');
     report('Bytes that reach the disk for the list', 'diskRate', 'MB/s');
     report('list.json.gz against one gzip stream', 'gzipRatio', 'times');
@@ -76,7 +77,7 @@ async function measureMuster(run, size) {
   );
   const files = FILES.map((name) => join(master.directory, name));
   const [listMs, changesMs] = await measureDelays(live, files);
-  const loneMs = size <= USUAL_SIZE ? await measureLoneChanges(post, fleet[0], files[0]) : NaN;
+  const loneMs = size <= USUAL_SIZE && (await measureLoneChanges(post, fleet[0], files[0]));
   const gzipRatio = readFileSync(`${files[0]}.gz`).length / gzipSync(readFileSync(files[0])).length;
   return {...usage, megabytes, listMs, changesMs, loneMs, gzipRatio};
 }

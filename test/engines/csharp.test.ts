@@ -1,4 +1,4 @@
-import {globSync, writeFileSync} from 'node:fs';
+import {writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import test from 'ava';
 import {examplesIn} from '../helpers/examples.ts';
@@ -8,24 +8,13 @@ import {scratchDirectory} from '../helpers/scratch.ts';
 import {entry, listFile, scriptedMaster} from '../helpers/scripted-master.ts';
 import {shared} from '../helpers/shared.ts';
 import {until} from '../helpers/wait.ts';
+import {compile, compileDriver, kitFolder} from './csharp/compile.ts';
 import {startDriver} from './driver.ts';
 import {testKit} from './scenarios.ts';
 
-const kitFolder = join(import.meta.dirname, '../../engines/csharp');
-
-/** Compiles a program together with the kit, and gives its command line. */
-async function compile(t, source) {
-  const program = join(scratchDirectory(), 'Program.exe');
-  const sources = [...globSync(join(kitFolder, 'Runtime/*/*.cs')), source];
-  const options = ['-warnaserror', '-r:System.Net.Http', `-out:${program}`];
-  const {code, stderr} = await start(t, 'mcs', [...options, ...sources]).ended;
-  if (code !== 0) throw new Error(stderr);
-  return ['mono', program];
-}
-
 const kit = {
   name: 'C#',
-  driver: shared(test, (t) => compile(t, join(import.meta.dirname, 'csharp/Driver.cs'))),
+  driver: shared(test, compileDriver),
   example: join(kitFolder, 'example/run-server'),
   catchesSigterm: true,
 };

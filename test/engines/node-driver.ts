@@ -28,6 +28,7 @@ const commands = {
     servers = result.servers;
     return result;
   },
+  count: async () => ({count: ({servers} = await client.refresh()).servers.length}),
   view: ({filter, by}) => ({
     names: sdk.sortServers(sdk.filterServers(servers, filter), {by}).map(({Name}) => Name),
   }),

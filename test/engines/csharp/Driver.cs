@@ -62,6 +62,9 @@ static class Driver
             case "shutdown": announcer.Dispose(); return null;
             case "browse": client = new ListClient(command.Texts("masters"), command.Text("folder")); return null;
             case "refresh": return Describe(await client.RefreshAsync());
+            case "count":
+                servers = (await client.RefreshAsync()).Servers;
+                return One("count", servers.Count);
             case "view": return One("names", View(command).Select(entry => entry.Fields["Name"]));
             case "shown": return One("texts", servers.Select(entry => new[] { entry.Name, entry.Description }));
             case "details": return One("details", await client.DetailsAsync(server));
