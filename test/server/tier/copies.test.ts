@@ -4,6 +4,7 @@ import {join} from 'node:path';
 import test from 'ava';
 import {serverId} from '../../../protocol/server-id.ts';
 import {signAnnouncement, verifyAnnouncement} from '../../../server/tier/announcement.ts';
+import {addModerator, adminClient} from '../../helpers/admin.ts';
 import {prepareMaster} from '../../helpers/master.ts';
 import {freePort} from '../../helpers/scratch.ts';
 import {entry, listFile, namesIn, scriptedMaster} from '../../helpers/scripted-master.ts';
@@ -63,6 +64,17 @@ test("copies meet a heartbeat's rules for addresses, bans, text and size", async
   );
   t.is(servers.find(({Name}) => Name === 'bbcode').Description, '[\u200BB]open');
   t.false(servers.some(({Addresses}) => Addresses));
+});
+
+test("a ban by a second tier's own moderator takes a copy off, until it is lifted", async (t) => {
+  const {second, copy} = await startSecondTier(t);
+  const ask = adminClient(second.url, await addModerator(t, second, 'Ada'));
+  const servers = [entry('kind', {Port: 1}), entry('knave', {Port: 2})];
+  t.deepEqual(namesIn({servers: await copy(servers)}), ['kind', 'knave']);
+  const {id} = (await ask('POST bans', {target: 'name:*knave*'})).json;
+  t.deepEqual(namesIn({servers: await copy(servers)}), ['kind']);
+  await ask(`DELETE bans/${id}`);
+  await second.listed((listed) => namesIn({servers: listed}).includes('knave'));
 });
 
 test('copies meet the caps, and take a place that comes free', async (t) => {
