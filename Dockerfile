@@ -1,8 +1,8 @@
 FROM node:22-bookworm-slim AS build
 WORKDIR /build
 COPY . .
-RUN npm ci \
-  && tar -xzf "$(npm pack --silent)" \
+RUN npm ci --before=null \
+  && tar -xzf "$(npm pack --silent)" --exclude=package/node_modules \
   && npm prune --omit=dev --ignore-scripts \
   && mv node_modules package/
 
