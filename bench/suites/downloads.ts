@@ -1,4 +1,4 @@
-import {cpSync} from 'node:fs';
+import {copyFileSync, mkdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {prepareMaster} from '../../test/helpers/master.ts';
 import {scratchDirectory} from '../../test/helpers/scratch.ts';
@@ -27,8 +27,9 @@ async function measure(run, size) {
 
   await churn(6);
   const directory = scratchDirectory();
+  mkdirSync(join(directory, 'changes'));
   for (const name of ['list.json', 'list.json.gz', 'changes/5.json', 'changes/5.json.gz']) {
-    cpSync(join(master.directory, name), join(directory, name), {dereference: true});
+    copyFileSync(join(master.directory, name), join(directory, name));
   }
   const figures = [
     {what: 'List downloads', value: await duringChurn(`${master.url}/list.json`), file: 'list.json'},
