@@ -37,6 +37,8 @@ export default async function (run) {
       });
     report('CPU of all roles and the database', 'cores', 'cores');
     for (const part of ['api', 'publisher', 'checker', 'database']) report(`  of the ${part}`, part, 'cores');
+    report('CPU of the program that sends the load', 'loadCores', 'cores');
+    report('Post to its reply, median', 'replyMs', 'ms');
     report('Post to list.json, median', 'listMs', 'ms');
     report('Post to change file, median', 'changesMs', 'ms');
     // A larger list takes longer to write than these changes are apart, so none of them would be alone.
@@ -57,8 +59,8 @@ async function measureBaseline(run, size) {
   const live = everydayLoad(post, fleet, run.seed);
   await live(WARM_UP_SECONDS / 4);
   const usage = await measureUsage({baseline: pid}, pid, () => live(SECONDS / 2));
-  const [listMs] = await measureDelays(live, [join(directory, 'list.json')]);
-  return {...usage, listMs, megabytes: proportionalMegabytesOf(pid)};
+  const [replyMs, listMs] = await measureDelays(live, [join(directory, 'list.json')]);
+  return {...usage, replyMs, listMs, megabytes: proportionalMegabytesOf(pid)};
 }
 
 async function measureMuster(run, size) {
@@ -76,49 +78,54 @@ async function measureMuster(run, size) {
     0,
   );
   const files = FILES.map((name) => join(master.directory, name));
-  const [listMs, changesMs] = await measureDelays(live, files);
+  const [replyMs, listMs, changesMs] = await measureDelays(live, files);
   const loneMs = size <= USUAL_SIZE && (await measureLoneChanges(post, fleet[0], files[0]));
   const gzipRatio = readFileSync(`${files[0]}.gz`).length / gzipSync(readFileSync(files[0])).length;
-  return {...usage, megabytes, listMs, changesMs, loneMs, gzipRatio};
+  return {...usage, megabytes, replyMs, listMs, changesMs, loneMs, gzipRatio};
 }
 
-/** Returns the function that runs the load for some seconds. With `sentMs`, changes name a map that can be traced. */
+/** Returns the function that runs the load for some seconds. With a `trace`, changes name a map that can be traced. */
 export function everydayLoad(post, fleet, seed) {
   const {chance} = makeRandom(seed);
   let turn = 0;
-  return (seconds, sentMs) =>
-    atRate(fleet.length / INTERVAL_SECONDS, seconds, () => {
+  return (seconds, trace) =>
+    atRate(fleet.length / INTERVAL_SECONDS, seconds, async () => {
+      const startMs = performance.now();
       // Multiplying by a prime visits each server once, in an order unrelated to how the list is sliced.
       const server = fleet[(turn++ * 7919) % fleet.length];
       const {body} = server;
       if (chance(1 / 3)) {
         body.Players = (body.Players + 1) % (body.MaxPlayers + 1);
-        if (sentMs) body.Map = `test_${sentMs.push(performance.now()) - 1}`;
+        if (trace) body.Map = `test_${trace.sentMs.push(startMs) - 1}`;
       }
-      return post(server);
+      await post(server);
+      trace?.repliesMs.push(performance.now() - startMs);
     });
 }
 
 async function measureUsage(pids, writerPid, work) {
-  const read = () => [performance.now(), diskBytesOf(writerPid), ...Object.values(pids).map(cpuMsOf)];
+  const allPids = [process.pid, ...Object.values(pids)];
+  const read = () => [performance.now(), diskBytesOf(writerPid), ...allPids.map(cpuMsOf)];
   const before = read();
   await work();
   const [elapsedMs, diskBytes, ...cpuMs] = read().map((value, index) => value - before[index]);
-  const cores = cpuMs.map((ms) => ms / elapsedMs);
+  const [loadCores, ...cores] = cpuMs.map((ms) => ms / elapsedMs);
   return {
     ...Object.fromEntries(Object.keys(pids).map((name, index) => [name, cores[index]])),
     cores: cores.reduce((sum, part) => sum + part),
+    loadCores,
     diskRate: diskBytes / elapsedMs / 1000,
   };
 }
 
 async function measureDelays(live, files) {
   const watched = files.map(keepVersions);
-  const sentMs = [];
-  await live(DELAY_SECONDS, sentMs);
+  const trace = {sentMs: [], repliesMs: []};
+  await live(DELAY_SECONDS, trace);
   // The load goes on until the traced changes are through, so that they meet a master that is as busy as before.
   await live(DELAY_SECONDS);
-  return watched.map((stop) => percentile(delaysOf(stop(), sentMs), 0.5));
+  const delays = [trace.repliesMs, ...watched.map((stop) => delaysOf(stop(), trace.sentMs))];
+  return delays.map((values) => percentile(values, 0.5));
 }
 
 async function measureLoneChanges(post, server, file) {
