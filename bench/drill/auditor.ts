@@ -60,7 +60,7 @@ export class Auditor {
       const entries = byEndpoint(list);
       for (const [endpoint, change] of owed) {
         if (!this.#fleet.live.has(endpoint)) continue;
-        const stored = entries.get(endpoint)?.Custom.change ?? 0;
+        const stored = entries.get(endpoint)?.Custom?.change ?? 0;
         const wasDropped = stored === 0 && this.#listedAt.has(endpoint);
         if (stored < change && !wasDropped)
           this.note('lost', `${endpoint} #${change}`, `#${stored} is stored`);

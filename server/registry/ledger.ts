@@ -61,7 +61,8 @@ export class Ledger {
         ['', ...ids],
       ],
     );
-    for (const {address, paidUpMs} of debts) this.#accountOf(address).paidUpMs = paidUpMs;
+    if (!hasClockGoneBack(this.#edit))
+      for (const {address, paidUpMs} of debts) this.#accountOf(address).paidUpMs = paidUpMs;
     for (const name of addresses) this.#accountOf(name);
     const held = new Map<string, number>();
     for (const {site, network, bytes} of holdings)
@@ -155,11 +156,13 @@ export class Ledger {
   }
 }
 
-/** Forgets the addresses that owe nothing, and the debts that only a clock that went back can explain. */
-export function trimLedger({transaction, now: {nowMs}}: Edit): void {
-  transaction.write(
-    'DELETE FROM muster_change_budgets WHERE paidUpMs < ? OR paidUpMs > ?',
-    nowMs,
-    nowMs + 3 * REFILL_MS,
-  );
+/** Forgets the addresses that owe nothing. A sweep must call this before it records its own time. */
+export function trimLedger(edit: Edit): void {
+  const paidUpMs = hasClockGoneBack(edit) ? Number.MAX_SAFE_INTEGER : edit.now.nowMs;
+  edit.transaction.write('DELETE FROM muster_change_budgets WHERE paidUpMs < ?', paidUpMs);
+}
+
+/** A database failover can set the clock back, which would add the whole step to every debt. So they are all forgiven. */
+function hasClockGoneBack({state, now}: Edit): boolean {
+  return now.nowMs < state.heardMs;
 }

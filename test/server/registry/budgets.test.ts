@@ -20,6 +20,18 @@ const wholeOnes = (outcomes) =>
   outcomes.filter(({kind, shortfall}) => kind === 'listed' && !shortfall).length;
 const openEmbedded = async (t, settings) => (await makeStore(t, null)).open(settings);
 
+onBoth('a clock that goes back puts no address over its budget', async (t, store) => {
+  const api = await store.open();
+  const post = (port, change) => api.post(port, {Custom: {change}}, `127.0.0.${port}`);
+  for (const minutes of [6, 11, 60]) {
+    await Promise.all([post(1, 0), post(2, 0)]);
+    store.skip(-minutes * 60_000);
+    const beforeSweep = await post(1, minutes);
+    await api.registry.sweep();
+    t.is(wholeOnes([beforeSweep, await post(2, minutes)]), 2, `${minutes} minutes`);
+  }
+});
+
 onBoth('one address stays within 256 KiB whichever API it posts to, and loses nothing', async (t, store) => {
   const apis = [await store.open(), await store.open()];
   const postAll = (Players) =>
