@@ -7,7 +7,7 @@ import {startFleetMaster, USUAL_SIZE} from '../rig/fleet-master.ts';
 import {postAll} from '../rig/posting.ts';
 import {megabytesOf} from '../rig/usage.ts';
 
-/** Long enough for several lists to be written after the publisher has spent its initial write allowance. */
+/** This is long enough for several of the largest lists to be written. */
 const ASSAULT_MS = 40_000;
 const SAMPLE_MS = 100;
 
