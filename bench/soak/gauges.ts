@@ -3,8 +3,9 @@ import {join} from 'node:path';
 import {request} from '../../test/helpers/http.ts';
 
 const MB = 2 ** 20;
-/** The tables of the servers' history are left out, since they grow for a month by design, up to their limits. */
 const TABLES = ['servers', 'last_posts', 'details', 'change_budgets', 'feed', 'members', 'samples'];
+/** These are not measured, since they grow for a month by design, up to their limits. */
+const HISTORY_TABLES = ['departures', 'slots', 'readings'];
 
 // Each reading is [name, value, slack]. Growth up to the slack, such as one allocator block, is not a leak.
 
@@ -34,7 +35,8 @@ function countConnectionsTo(port) {
 export async function readTables(mariadb, database) {
   const counts = TABLES.map((table) => `(SELECT COUNT(*) FROM muster_${table}) AS ${table}`);
   const [{bytes, ...rows}] = await mariadb.query(
-    `SELECT ${counts.join()}, SUM(file_size) AS bytes FROM information_schema.innodb_sys_tablespaces`,
+    `SELECT ${counts.join()}, SUM(file_size) AS bytes FROM information_schema.innodb_sys_tablespaces
+     WHERE name NOT REGEXP '_(${HISTORY_TABLES.join('|')})$'`,
     database,
   );
   return [
