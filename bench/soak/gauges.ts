@@ -41,7 +41,8 @@ export async function readTables(mariadb, database) {
   );
   return [
     ...Object.entries(rows).map(([table, count]) => [`muster_${table}: rows`, count, 20]),
-    ['database: MB on disk', bytes / MB, 1],
+    // A small table's file grows to 9 MB in one step.
+    ['database: MB on disk', bytes / MB, 9],
   ];
 }
 
