@@ -9,6 +9,11 @@ export type CheckStatus = (typeof CHECK_STATUSES)[number];
 export const MAX_MASTERS = 8;
 
 export const SERVER_ID_PATTERN = '[A-Za-z0-9_-]{16}';
+const SERVER_ID = new RegExp(`^${SERVER_ID_PATTERN}$`);
+
+export function isServerId(value: unknown): value is string {
+  return typeof value === 'string' && SERVER_ID.test(value);
+}
 
 export interface ListedAddress {
   IP: string;

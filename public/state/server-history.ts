@@ -1,8 +1,9 @@
 import {useEffect, useState} from 'preact/hooks';
 import {isObject} from '../../common/is-object.ts';
+import {isServerId} from '../../protocol/list.ts';
 import {type HistoryPeriod, type ServerHistory, STATUS_FOLDER} from '../../protocol/server-history.ts';
 import {download, HttpStatusError} from '../../sdk/list/download.ts';
-import {isServerId, readEntry} from '../../sdk/list/read-entry.ts';
+import {readEntry} from '../../sdk/list/read-entry.ts';
 import {repeatWhileVisible} from './repeat-while-visible.ts';
 
 const REFETCH_MS = 30_000;

@@ -1,9 +1,9 @@
 import {formatEndpoint} from '../../protocol/address.ts';
 import type {LanIdentity} from '../../protocol/lan.ts';
-import {formatTime, type ListEntry} from '../../protocol/list.ts';
+import {formatTime, isServerId, type ListEntry} from '../../protocol/list.ts';
 import {mendAnswer} from '../../protocol/mend-answer.ts';
 import {serverId} from '../../protocol/server-id.ts';
-import {isServerId, readEntry} from '../list/read-entry.ts';
+import {readEntry} from '../list/read-entry.ts';
 import type {QueryResult} from '../query/types.ts';
 
 /** A list entry for a server on one of this machine's networks, so that the same filters and sorting apply. */

@@ -1,9 +1,9 @@
 import {MusterError} from '../../common/errors.ts';
 import {isObject} from '../../common/is-object.ts';
 import {normalizeJoinCode} from '../../protocol/join-code.ts';
-import type {ListEntry} from '../../protocol/list.ts';
+import {isServerId, type ListEntry} from '../../protocol/list.ts';
 import {type Attempt, download, type DownloadOptions} from './download.ts';
-import {isServerId, readEntry} from './read-entry.ts';
+import {readEntry} from './read-entry.ts';
 
 const MAX_ENTRY_BYTES = 256 * 1024;
 

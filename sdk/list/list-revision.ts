@@ -1,8 +1,8 @@
 import {MusterError} from '../../common/errors.ts';
 import {isObject} from '../../common/is-object.ts';
 import type {ChangeFile} from '../../protocol/changes.ts';
-import {type ListEntry, type ListHeader, MAX_MASTERS} from '../../protocol/list.ts';
-import {isServerId, keepIfUnchanged, readEntry} from './read-entry.ts';
+import {isServerId, type ListEntry, type ListHeader, MAX_MASTERS} from '../../protocol/list.ts';
+import {keepIfUnchanged, readEntry} from './read-entry.ts';
 
 const MAX_SERVERS = 250_000;
 const MAX_WIDER_WINDOWS = 4;

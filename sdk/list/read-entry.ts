@@ -7,12 +7,10 @@ import {
   ENTRY_FIELDS,
   type ListEntry,
   REQUIRED_ENTRY_FIELDS,
-  SERVER_ID_PATTERN,
 } from '../../protocol/list.ts';
 import {mendField} from '../../protocol/mend.ts';
 import {characterProblem} from '../../protocol/text.ts';
 
-const serverId = new RegExp(`^${SERVER_ID_PATTERN}$`);
 // This loose check is enough to keep host names and URL syntax out of whatever a game builds from an address.
 const ipAddress = /^(\d{1,3}(\.\d{1,3}){3}|[\da-f]{0,4}:[\da-f:.]{2,40})$/i;
 
@@ -27,10 +25,6 @@ const entrySchemas = Object.entries<FieldSchema>(ENTRY_FIELDS).map(
   ],
 );
 const addressSchemas = entrySchemas.filter(([name]) => requiredOfAddress.has(name) || name === 'IsOfficial');
-
-export function isServerId(value: unknown): value is string {
-  return typeof value === 'string' && serverId.test(value);
-}
 
 /** The known fields of an entry, held to a heartbeat's rules; or the name of the first field that is bad. */
 export function readEntry(raw: Record<string, unknown>): ListEntry | string {

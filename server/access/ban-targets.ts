@@ -2,7 +2,7 @@ import {domainToASCII} from 'node:url';
 import ipaddr from 'ipaddr.js';
 import {formatEndpoint, splitHostPort} from '../../protocol/address.ts';
 import {normalizeIP, parseRange} from '../../protocol/ip.ts';
-import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
+import {isServerId} from '../../protocol/list.ts';
 import {characterProblem} from '../../protocol/text.ts';
 import {isSelective} from './name-patterns.ts';
 
@@ -10,11 +10,9 @@ export const TARGET_FORMS =
   'an address, a CIDR range, an address with a port, a server ID, or a pattern such as name:*word* or host:*.example.com';
 const MAX_PATTERN_LENGTH = 256;
 
-const serverIdPattern = new RegExp(`^${SERVER_ID_PATTERN}$`);
-
 /** The one spelling of a ban's target, or nothing if the text is none of `TARGET_FORMS`. */
 export function normalizeTarget(text: string): string | undefined {
-  if (serverIdPattern.test(text)) return text;
+  if (isServerId(text)) return text;
   const {kind, pattern} = patternOf(text) ?? {};
   if (pattern !== undefined) {
     if (pattern.length > MAX_PATTERN_LENGTH || characterProblem(pattern)) return undefined;

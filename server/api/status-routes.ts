@@ -1,6 +1,6 @@
 import type Router from '@koa/router';
 import type {Context} from 'koa';
-import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
+import {isServerId} from '../../protocol/list.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {type ServerHistory, STATUS_FOLDER} from '../../protocol/server-history.ts';
 import {renderBadge} from '../history/badge.ts';
@@ -8,7 +8,6 @@ import type {Histories} from '../history/histories.ts';
 
 export const STATUS_CACHE_SECONDS = 15;
 
-const SERVER_ID = new RegExp(`^${SERVER_ID_PATTERN}$`);
 const UNKNOWN_SERVER = new Refusal('not_found', 'No server with this ID is listed or remembered.');
 /** Image proxies such as GitHub's keep a badge for long unless it says `no-cache`. */
 const HEADERS = {
@@ -26,7 +25,7 @@ export function addStatusRoutes(
 ): void {
   async function find(context: Context, id = ''): Promise<ServerHistory | undefined> {
     context.set('Access-Control-Allow-Origin', '*');
-    const history = SERVER_ID.test(id) ? await histories.find(id, addressOf(context)) : undefined;
+    const history = isServerId(id) ? await histories.find(id, addressOf(context)) : undefined;
     context.set(HEADERS);
     return history;
   }

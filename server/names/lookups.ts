@@ -3,7 +3,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {RateLimiter} from '../../common/rate-limiter.ts';
 import {RecentMap} from '../../common/recent-map.ts';
 import {normalizeIP} from '../../protocol/ip.ts';
-import {SERVER_ID_PATTERN} from '../../protocol/list.ts';
+import {isServerId} from '../../protocol/list.ts';
 import type {Settings} from '../settings/definitions.ts';
 
 export const RECORD_PREFIX = '_muster.';
@@ -14,7 +14,6 @@ const MAX_CACHED_NAMES = 32_768;
 const MAX_CACHED_TIMEOUTS = 10;
 const MAX_ADDRESSES = 32;
 const MAX_IDS = 256;
-const SERVER_ID = new RegExp(`^${SERVER_ID_PATTERN}$`);
 /** These errors are answers: they say that there is no such record. */
 const NO_RECORD: unknown[] = ['ENOTFOUND', 'ENODATA', 'EBADNAME'];
 
@@ -105,6 +104,6 @@ function addressesIn(records: {address: string}[]): string[] {
 /** A record may hold several IDs. Any owner of a name can make its records large, so only so many are kept. */
 function idsIn(texts: string[][]): string[] {
   const words = texts.flatMap((parts) => parts.join('').split(/[^\w-]+/));
-  const ids = words.filter((word) => SERVER_ID.test(word));
+  const ids = words.filter(isServerId);
   return ids.sort().slice(0, MAX_IDS);
 }
