@@ -2,6 +2,7 @@ import {randomBytes} from 'node:crypto';
 import {AUDIT_PAGE_SIZE, type AuditEntry} from '../../protocol/admin.ts';
 import {formatTime} from '../../protocol/list.ts';
 import type {Session, Transaction} from '../database/session.ts';
+import {lockState, onlyState, type State} from '../registry/state.ts';
 
 export const MAX_AUDIT_ENTRIES = 100_000;
 
@@ -14,13 +15,13 @@ type Change = (transaction: Transaction, id: number, nowMs: number) => Promise<A
 
 /** Commits a change together with its entry in the audit log, so that neither exists without the other. */
 export function audited(session: Session, actor: Actor, change: Change): Promise<AuditEntry> {
-  const {nowMs: clock, forUpdate} = session.driver;
   return session.transaction(async (transaction) => {
-    const [[state], [last]] = await transaction.readAll<[{nowMs: number}[], {id: number}[]]>(
-      [`SELECT ${clock} AS nowMs FROM muster_state WHERE one = 1 ${forUpdate}`],
+    const [states, [last]] = await transaction.readAll<[State[], {id: number}[]]>(
+      [lockState(session.driver)],
       ['SELECT id FROM muster_audit ORDER BY id DESC LIMIT 1'],
     );
-    const [id, nowMs] = [(last?.id ?? 0) + 1, state?.nowMs ?? 0];
+    const {nowMs} = onlyState(states);
+    const id = (last?.id ?? 0) + 1;
     const facts = {...actor, ...(await change(transaction, id, nowMs))};
     transaction.write('INSERT INTO muster_audit (id, atMs, facts) VALUES ?', [
       [id, nowMs, JSON.stringify(facts)],

@@ -2,7 +2,7 @@ import {FAMILIES} from '../checker/cut-off.ts';
 import type {Session, Transaction} from '../database/session.ts';
 import {findCheckers} from '../registry/checkers.ts';
 import {Members} from '../registry/members.ts';
-import {onlyState, selectState, type State} from '../registry/state.ts';
+import {lockState, onlyState, selectState, type State} from '../registry/state.ts';
 import {
   deleteOldReadings,
   HOUR_MS,
@@ -100,13 +100,9 @@ export class Recorder {
   #underLock<Result>(
     work: (transaction: Transaction, state: State) => Promise<Result> | Result,
   ): Promise<Result> {
-    return this.#session.transaction(async (transaction) => {
-      const {driver} = transaction;
-      return work(
-        transaction,
-        onlyState(await transaction.read(`${selectState(driver)} ${driver.forUpdate}`)),
-      );
-    });
+    return this.#session.transaction(async (transaction) =>
+      work(transaction, onlyState(await transaction.read(lockState(transaction.driver)))),
+    );
   }
 }
 

@@ -8,7 +8,7 @@ import {withPlayersSince} from '../model/players-since.ts';
 import {isPublished, type Server} from '../model/server.ts';
 import {saveDepartures} from './departures.ts';
 import {decode, encode, LEFT_GAME, type Row, selectServers, SERVER_COLUMNS} from './rows.ts';
-import {onlyState, selectState, type State, STATE_COLUMNS} from './state.ts';
+import {lockState, onlyState, type State, STATE_COLUMNS} from './state.ts';
 
 type LifecycleSettings = Omit<Circumstances, 'nowMs' | 'nextVersion'>;
 
@@ -50,7 +50,7 @@ export class Edit {
     settings: LifecycleSettings,
   ): Promise<Edit> {
     const [states, rows] = await transaction.readAll<[State[], Row[]]>(
-      [`${selectState(transaction.driver)} ${transaction.driver.forUpdate}`],
+      [lockState(transaction.driver)],
       // MySQL does not accept an empty list.
       [selectServers('endpoint IN (?)'), endpoints.length > 0 ? endpoints : ['']],
     );

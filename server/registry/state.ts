@@ -39,6 +39,11 @@ export function selectState(driver: Driver): string {
   return `SELECT ${STATE_COLUMNS.join()}, moderationStamp, ${driver.nowMs} AS nowMs FROM muster_state WHERE one = 1`;
 }
 
+/** Reads the state and takes the one lock, with which every change begins. */
+export function lockState(driver: Driver): string {
+  return `${selectState(driver)} ${driver.forUpdate}`;
+}
+
 export function onlyState([state]: State[]): State {
   if (!state) throw new Error('the row of muster_state is gone');
   return state;
