@@ -55,6 +55,11 @@ export function siteOf(ip: string): string {
   return isIPv6(ip) ? prefixOf(ip, 48) : ip;
 }
 
+/** The addresses that usually share a host, or a way to the internet: an IPv4 /24 or an IPv6 /48. */
+export function neighbourhoodOf(ip: string): string {
+  return isIPv6(ip) ? siteOf(ip) : `${ip.slice(0, ip.lastIndexOf('.'))}.0/24`;
+}
+
 function prefixOf(ip: string, bits: number): string {
   const groups = ipaddr.IPv6.parse(ip).parts.slice(0, bits / 16);
   return `${groups.map((group) => group.toString(16)).join(':')}::/${bits}`;

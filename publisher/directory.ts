@@ -32,11 +32,8 @@ export class Directory {
   /** Makes the folders, and repairs what a killed publisher or a power cut left half-written. */
   prepare(): void {
     this.#explainFailure(() => {
-      for (const folder of ['.', CHANGES_FOLDER, DETAILS_FOLDER, TEMPORARY_FOLDER, VERSIONS_FOLDER]) {
-        const path = join(this.path, folder);
-        // nginx runs as another user, and a service's umask is often strict.
-        if (fs.mkdirSync(path, {recursive: true})) fs.chmodSync(path, 0o755);
-      }
+      for (const folder of ['.', CHANGES_FOLDER, DETAILS_FOLDER, TEMPORARY_FOLDER, VERSIONS_FOLDER])
+        this.makeFolder(folder);
       for (const name of this.list(TEMPORARY_FOLDER))
         fs.rmSync(join(this.path, TEMPORARY_FOLDER, name), {force: true});
       const links = new LinkedVersions(this.path);
@@ -45,6 +42,12 @@ export class Directory {
       );
       this.#links = !isInMemory(this.path) && supportsLinks(this.#temporary) ? links : undefined;
     });
+  }
+
+  makeFolder(folder: string): void {
+    const path = join(this.path, folder);
+    // nginx runs as another user, and a service's umask is often strict.
+    if (fs.mkdirSync(path, {recursive: true})) fs.chmodSync(path, 0o755);
   }
 
   list(folder: string): string[] {

@@ -1,4 +1,4 @@
-import {chmodSync, mkdirSync, rmSync} from 'node:fs';
+import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {GAME_NAME_PATTERN, gameFolder, GAMES_FILE, GAMES_FOLDER} from '../protocol/games.ts';
 import {CHANGES_FOLDER} from '../protocol/published.ts';
@@ -13,9 +13,6 @@ const NAME_IN_INDEX = new RegExp(`\\{"Name":"(${GAME_NAME_PATTERN})"`, 'g');
 export function prepareGameFolders(directory: Directory, games: string[]): void {
   for (const [, name = ''] of (directory.read(GAMES_FILE) ?? '').matchAll(NAME_IN_INDEX))
     if (!games.includes(name)) rmSync(join(directory.path, gameFolder(name)), {recursive: true, force: true});
-  for (const folder of games.map(gameFolder).flatMap((own) => [GAMES_FOLDER, own, own + CHANGES_FOLDER])) {
-    const path = join(directory.path, folder);
-    // nginx runs as another user, and a service's umask is often strict.
-    if (mkdirSync(path, {recursive: true})) chmodSync(path, 0o755);
-  }
+  for (const folder of games.map(gameFolder).flatMap((own) => [GAMES_FOLDER, own, own + CHANGES_FOLDER]))
+    directory.makeFolder(folder);
 }

@@ -1,6 +1,6 @@
 import type {AdminServer, ServerSelection} from '../../protocol/admin.ts';
-import {formatEndpoint, isIPv6} from '../../protocol/address.ts';
-import {siteOf} from '../../protocol/ip.ts';
+import {formatEndpoint} from '../../protocol/address.ts';
+import {neighbourhoodOf} from '../../protocol/ip.ts';
 import {formatTime, type ListEntry} from '../../protocol/list.ts';
 import {fold} from '../../sdk/list/fold.ts';
 import {BanList, banOfServer} from '../access/bans.ts';
@@ -13,10 +13,9 @@ export function addressOf({endpoint, listing}: Server): string | undefined {
   return senderOf(endpoint) ?? listing.IP;
 }
 
-/** The addresses that one host is likely to have: an IPv4 /24 or an IPv6 /48. */
 export function rangeOf(server: Server): string | undefined {
   const ip = addressOf(server);
-  return ip && (isIPv6(ip) ? siteOf(ip) : ip.replace(/\d+$/, '0/24'));
+  return ip && neighbourhoodOf(ip);
 }
 
 /** The servers that a ban of this normalised target would hit. */

@@ -48,6 +48,7 @@ export function createApp({
   onHeartbeat,
 }: AppParts): Koa {
   const addresses = new ClientAddresses(settings.server);
+  const addressOf = (context: Pick<Context, 'req'>): string => addresses.of(context.req);
   const logFailure = failureLog(log, 'answering');
   // Paths must match exactly, as they must in nginx.
   const router = new Router({sensitive: true, strict: true});
@@ -57,24 +58,20 @@ export function createApp({
     log,
     intake,
     games,
-    addressOf: (context) => addresses.of(context.req),
+    addressOf,
     refusalFor,
     onHeartbeat,
   });
-  addStatusRoutes(router, histories, (context) => addresses.of(context.req));
+  addStatusRoutes(router, histories, addressOf);
   router.post('/masters', async (context) => {
     context.body = await roster.take(parseJsonBody(await readBody(context.req)));
   });
   router.get('/join/:code', async (context) => {
     context.set({'Access-Control-Allow-Origin': '*', 'Cache-Control': 'no-store'});
-    context.body = await joining.find(
-      context.params.code ?? '',
-      addresses.of(context.req),
-      gameOf(context)?.name,
-    );
+    context.body = await joining.find(context.params.code ?? '', addressOf(context), gameOf(context)?.name);
   });
   router.get('/health', async (context) => {
-    const report = await health.report(addresses.of(context.req));
+    const report = await health.report(addressOf(context));
     context.set('Cache-Control', 'no-store');
     if (!report.database.alive) context.set('Retry-After', String(REFUSALS.unavailable.retryAfterSeconds));
     context.status = report.database.alive ? 200 : 503;
@@ -105,7 +102,7 @@ export function createApp({
   app.use(routeBelowGames(games));
   app.use(allowPagePosts(games));
   app.use(router.routes());
-  app.use(admin(moderation, (context) => addresses.of(context.req)));
+  app.use(admin(moderation, addressOf));
   app.use((context) => {
     const [route] = router.match(context.path, context.method).path;
     if (!route) return sendFile(context);

@@ -1,5 +1,4 @@
 import {isIPv6} from '../../protocol/address.ts';
-import {siteOf} from '../../protocol/ip.ts';
 
 export const FAMILIES = ['IPv4', 'IPv6'] as const;
 export type Family = (typeof FAMILIES)[number];
@@ -11,11 +10,6 @@ const MIN_SILENT_SHARE = 0.75;
 
 export function familyOf(ip: string): Family {
   return isIPv6(ip) ? 'IPv6' : 'IPv4';
-}
-
-/** Servers in one IPv4 /24 or IPv6 /48 usually share a way to the internet, so they count as one. */
-export function neighbourhoodOf(ip: string): string {
-  return isIPv6(ip) ? siteOf(ip) : ip.slice(0, ip.lastIndexOf('.'));
 }
 
 /**

@@ -1,6 +1,7 @@
 import {formatEndpoint} from '../../protocol/address.ts';
+import {neighbourhoodOf} from '../../protocol/ip.ts';
 import type {Check, Server} from '../model/server.ts';
-import {type Family, familyOf, neighbourhoodOf} from './cut-off.ts';
+import {type Family, familyOf} from './cut-off.ts';
 import type {ProbeTarget} from './probe.ts';
 
 /** What a checker keeps of one server. */

@@ -1,6 +1,7 @@
 import {resolve} from 'node:path';
-import {MusterError} from '../../common/errors.ts';
+import type {MusterError} from '../../common/errors.ts';
 import {quote} from '../../protocol/text.ts';
+import {badSetting} from '../settings/bad-setting.ts';
 
 /** MySQL's own names for how far a connection is protected. */
 type TlsMode = 'DISABLED' | 'PREFERRED' | 'REQUIRED' | 'VERIFY_CA' | 'VERIFY_IDENTITY';
@@ -90,5 +91,5 @@ function simplify(text: string): string {
 }
 
 function badUrl(problem: string): MusterError {
-  return new MusterError('bad_setting', `[DATABASE] url ${problem}`);
+  return badSetting(`[DATABASE] url ${problem}`);
 }

@@ -1,6 +1,7 @@
 // The rules of one sample: whom it counts for and against, and who keeps a slot. They do no I/O.
+import {neighbourhoodOf} from '../../protocol/ip.ts';
 import type {CheckStatus} from '../../protocol/list.ts';
-import {type Family, familyOf, findCutOff, neighbourhoodOf} from '../checker/cut-off.ts';
+import {type Family, familyOf, findCutOff} from '../checker/cut-off.ts';
 import type {Departure} from '../model/departure.ts';
 import {senderOf} from '../model/endpoint.ts';
 import {DAY_MS, type Reading, SAMPLE_MS, type SlotUse} from './readings.ts';

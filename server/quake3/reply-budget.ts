@@ -1,6 +1,7 @@
 import ipaddr from 'ipaddr.js';
 import {RateLimiter} from '../../common/rate-limiter.ts';
 import {isIPv6} from '../../protocol/address.ts';
+import {neighbourhoodOf} from '../../protocol/ip.ts';
 import type {Settings} from '../settings/definitions.ts';
 
 /** The IPv6 and UDP headers count too, or a flood of short replies would be nearly free. */
@@ -36,5 +37,5 @@ export class ReplyBudget {
 
 /** The addresses of an IPv4 /24 or an IPv6 /56 usually share one line, which a flood to any of them would fill. */
 function victimOf(ip: string): string {
-  return isIPv6(ip) ? ipaddr.parse(ip).toByteArray().slice(0, 7).join() : ip.slice(0, ip.lastIndexOf('.'));
+  return isIPv6(ip) ? ipaddr.parse(ip).toByteArray().slice(0, 7).join() : neighbourhoodOf(ip);
 }
