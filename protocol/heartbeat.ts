@@ -60,11 +60,6 @@ const positions = new Map(
 );
 const statusFieldCount = Object.keys(STATUS_FIELDS).length;
 
-/** Reads a request body. Throws a `Refusal` that names every problem. */
-export function parseHeartbeat(body: Uint8Array, options?: HeartbeatOptions): Heartbeat {
-  return readHeartbeat(parseJsonBody(body), options);
-}
-
 export function parseJsonBody(body: Uint8Array): unknown {
   let text: string;
   try {
@@ -78,7 +73,7 @@ export function parseJsonBody(body: Uint8Array): unknown {
   );
 }
 
-/** Checks a parsed body against every rule, and fills in the defaults. */
+/** Checks a parsed body against every rule, and fills in the defaults. Throws a `Refusal` that names every problem. */
 export function readHeartbeat(body: unknown, {mend = false}: HeartbeatOptions = {}): Heartbeat {
   const {written, unknown, problems} = inTableOrder(body);
   const fields: Partial<ListedFields> & Record<string, unknown> = {

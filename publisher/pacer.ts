@@ -16,7 +16,7 @@ interface PacerOptions {
 
 /**
  * Decides when a publisher works. A large list may skip turns, but the change files are written in every one, so
- * they stay fresh however long the list takes.
+ * they wait for at most one writing of the list.
  */
 export class Pacer {
   readonly #publisher: Publisher;

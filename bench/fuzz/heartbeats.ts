@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import {MusterError} from '../../common/errors.ts';
 import {bbCodeToText, parseBBCode} from '../../protocol/bb-code.ts';
 import {MAX_HEARTBEAT_BYTES} from '../../protocol/fields.ts';
-import {parseHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal} from '../../protocol/reply.ts';
 import {harmless} from '../../protocol/text.ts';
 import {readEntry} from '../../sdk/list/read-entry.ts';
+import {parseHeartbeat} from '../../test/helpers/parse-heartbeat.ts';
 import {makeFleet} from '../fleet.ts';
 
 const DESCRIPTIONS = [

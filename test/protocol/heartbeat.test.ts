@@ -1,8 +1,8 @@
 import test from 'ava';
 import fc from 'fast-check';
 import {HEARTBEAT_FIELDS} from '../../protocol/fields.ts';
-import {parseHeartbeat} from '../../protocol/heartbeat.ts';
 import {Refusal} from '../../protocol/reply.ts';
+import {parseHeartbeat} from '../helpers/parse-heartbeat.ts';
 
 fc.configureGlobal({seed: 4, numRuns: 400});
 
